@@ -14,15 +14,21 @@ from typing import TYPE_CHECKING
 
 from idcifs_ref.errors import InputError, InputWarning
 
-__all__ = ["Documents", "InputError", "InputWarning", "Result", "cluster", "read_corpus"]
-__version__ = "0.1.0"
+__all__ = ["Documents", "InputError", "InputWarning", "Result", "cluster", "compare", "read_corpus"]
+__version__ = "0.2.0"
 
 if TYPE_CHECKING:
-    from idcifs_ref.api import Documents, Result, cluster, read_corpus
+    from idcifs_ref.api.clustering import cluster
+    from idcifs_ref.api.comparing import compare
+    from idcifs_ref.api.result import Result
+    from idcifs_ref.corpora.documents import Documents
+    from idcifs_ref.corpora.read import read_corpus
 else:
 
     def __getattr__(name: str) -> object:
         """Load the interface on first use, so that the paper's modules work without any folder."""
-        if name not in __all__:
+        homes = {"cluster": "api.clustering", "compare": "api.comparing", "Result": "api.result"}
+        homes |= {"Documents": "corpora.documents", "read_corpus": "corpora.read"}
+        if name not in homes:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module("idcifs_ref.api"), name)
+        return getattr(import_module(f"idcifs_ref.{homes[name]}"), name)

@@ -2,41 +2,47 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
 from itertools import chain, repeat
 
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.sparse import Vector
-from idcifs_ref.ties import ranked
+from idcifs_ref.ties import exact_mean, ranked
 from idcifs_ref.trace import by_cluster
+
+
+@lru_cache(maxsize=2**14)  # Most words are rare, so the same few tables come up again and again.
+def table_chi_square(a: int, b: int, c: int, d: int) -> Fraction:
+    """Eq. 5 for one word and one cluster, with its four terms added up. Documents are counted so:
+
+                        in the cluster    not in it
+        has the word          a               b
+        lacks it              c               d
+
+    A table with an empty row or column scores 0.
+    """
+    n = a + b + c + d
+    margins = (a + b) * (c + d) * (a + c) * (b + d)
+    return Fraction(n * (a * d - b * c) ** 2, margins) if margins else Fraction(0)
 
 
 def chi_square(present: Sequence[int], sizes: Sequence[int]) -> float:
     """Eq. 5 for one word, averaged over the K clusters.
 
-    Cluster j has `sizes[j]` documents (N_c), of which `present[j]` hold the word. Against the
-    other clusters together, that makes a 2×2 table:
-
-                        in the cluster    not in it
-        has the word          a               b         df
-        lacks it              c               d         N − df
-                             size          N − size
-
-    Eq. 5's four terms add up to N·(ad − bc)² over the product of the four margins, and
-    ad − bc = N·a − df·size. A table with an empty margin scores 0. The K fractions are added in
-    integers and divided once, so that scores that are equal in theory are equal as floats.
+    Cluster j has `sizes[j]` documents (N_c), of which `present[j]` hold the word. Each cluster is
+    scored against all the others together.
 
     >>> chi_square(present=[2, 0], sizes=[2, 2])
     4.0
     """
     n, df = sum(sizes), sum(present)
-    if df in (0, n):
-        return 0.0
-    top, bottom = 0, 1
+    scores = []
     for a, size in zip(present, sizes, strict=True):
-        if margins := size * (n - size):
-            ad_minus_bc = n * a - df * size
-            top, bottom = top * margins + ad_minus_bc * ad_minus_bc * bottom, bottom * margins
-    return n * top / (bottom * df * (n - df) * len(sizes))
+        b, c = df - a, size - a
+        d = n - a - b - c
+        scores.append(table_chi_square(a, b, c, d))
+    return exact_mean(scores)
 
 
 def presence(corpus: Corpus, assignments: Sequence[int], k: int) -> list[tuple[int, ...]]:
@@ -48,7 +54,7 @@ def presence(corpus: Corpus, assignments: Sequence[int], k: int) -> list[tuple[i
 
 
 def chi_square_scores(corpus: Corpus, assignments: Sequence[int], k: int) -> Vector:
-    """Every word's χ². Most words are rare and share a table, which is scored once."""
+    """Every word's χ². Words with the same counts in every cluster are scored once."""
     sizes = [assignments.count(j) for j in range(k)]
     tables = presence(corpus, assignments, k)
     score = {table: chi_square(table, sizes) for table in dict.fromkeys(tables)}

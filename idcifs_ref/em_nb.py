@@ -32,11 +32,14 @@ def em_nb(
         classes = []
         for memberships in zip(*posteriors, strict=True):               # Alg. 2, line 2
             classes.append(m_step(m_counts, vocabulary, memberships))   # Alg. 2, line 3
-        model, posteriors, assignments = Model(classes), [], []
+        model, before = Model(classes), posteriors
+        posteriors, assignments = [], []
         for counts in e_counts:                                         # Alg. 2, line 5
             posteriors.append(e_step(counts, model))                    # Alg. 2, lines 6-7
             assignments.append(argmax(posteriors[-1]))                  # Alg. 2, line 9
-        yield EMStep(model.priors, model.word_probabilities, tuple(posteriors), tuple(assignments))
+        yield EMStep(
+            model.priors, model.word_probabilities, tuple(posteriors), tuple(assignments), before
+        )
         if assignments == previous:                                     # Alg. 2, line 11
             return
         previous = assignments

@@ -6,7 +6,7 @@ from itertools import count, filterfalse
 
 from idcifs_ref.chi_square import rank_by_chi_square
 from idcifs_ref.corpus import Corpus
-from idcifs_ref.trace import Feedback, Round
+from idcifs_ref.trace import Feedback, Ranker, Round
 
 
 class Reply(StrEnum):
@@ -21,7 +21,13 @@ User = Callable[[str], Reply]
 
 
 def select_features(
-    corpus: Corpus, current: Round, user: User, m: int, f: int
+    corpus: Corpus,
+    current: Round,
+    user: User,
+    m: int,
+    f: int,
+    *,
+    ranker: Ranker = rank_by_chi_square,
 ) -> tuple[list[str], Feedback]:
     """Algorithm 4: ask about the f best words that have no answer yet. Gives FS^m and the answers.
 
@@ -30,7 +36,7 @@ def select_features(
     # fmt: off
     accepted = list(current.feedback.accepted)                      # Alg. 4, line 1
     rejected = list(current.feedback.rejected)                      # Alg. 4, line 2
-    ranking = rank_by_chi_square(corpus, current.assignments, current.k)  # Alg. 4, line 3
+    ranking = ranker(corpus, current.assignments, current.k)        # Alg. 4, line 3
     candidates = unanswered(ranking, current.feedback)              # Alg. 4, line 5
     for word in candidates[:f]:                                     # Alg. 4, line 6
         reply = user(word)                                          # Alg. 4, line 7

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import fsum
 from random import Random
 
@@ -26,8 +27,9 @@ def kmeans(vectors: Sequence[Vector], start: Sequence[Vector]) -> Iterator[KMean
         for x in vectors:                                           # Alg. 1, line 3
             distances.append(tuple(centroids.squared_distances(x))) # Alg. 1, line 4
             assignments.append(assign(distances[-1]))               # Alg. 1, line 5
+        before = centroids
         centroids = update(vectors, assignments, centroids)         # Alg. 1, line 7
-        yield KMeansStep(tuple(distances), tuple(assignments), centroids)
+        yield KMeansStep(tuple(distances), tuple(assignments), centroids, vectors, before)
         if assignments == previous:                                 # Alg. 1, line 8
             return
         previous = assignments
@@ -90,16 +92,25 @@ def choose_start(vectors: Sequence[Vector], seed: Seed) -> list[int]:
     )
 
 
-def first_kmeans(corpus: Corpus, features: Features, start: Start) -> Round:
-    """Round 0: K-Means from scratch, with cluster j starting at the j-th start document."""
+def start_kmeans(corpus: Corpus, features: Features, start: Start) -> Iterator[KMeansStep]:
+    """K-Means from scratch, with cluster j starting at the j-th start document."""
     vectors = document_vectors(corpus, features)
     documents = choose_start(vectors, start) if isinstance(start, Seed) else start
-    steps = kmeans(vectors, [vectors[i] for i in documents])
-    return finish(steps, 0, len(documents), features)
+    return kmeans(vectors, [vectors[i] for i in documents])
+
+
+def first_kmeans(corpus: Corpus, features: Features, start: Start) -> Round:
+    """Round 0: K-Means from scratch, run to its end."""
+    k = start.k if isinstance(start, Seed) else len(start)
+    return finish(partial(start_kmeans, corpus, features, start), 0, k, features)
+
+
+def cluster_means(vectors: Sequence[Vector], assignments: Sequence[int], k: int) -> Stack:
+    """The mean of each cluster's vectors. An empty cluster gets the zero vector."""
+    return Stack(map(mean, by_cluster(vectors, assignments, k)))
 
 
 def resume_kmeans(corpus: Corpus, features: Features, previous: Round) -> Iterator[KMeansStep]:
     """K-Means as an underlying algorithm: start at the old clusters' means on the new features."""
     vectors = document_vectors(corpus, features)
-    clusters = by_cluster(vectors, previous.assignments, previous.k)
-    return kmeans(vectors, [mean(members) for members in clusters])
+    return kmeans(vectors, cluster_means(vectors, previous.assignments, previous.k))

@@ -56,3 +56,6 @@ def jaccard(first: Labels, second: Labels) -> float:
     b = pairs_together(first) - a
     c = pairs_together(second) - a
     return a / (a + b + c) if a + b + c else 1.0
+
+
+MEASURES = {"nmi": nmi, "accuracy": accuracy, "jaccard": jaccard}

@@ -66,12 +66,17 @@ class Stack(tuple[Vector, ...]):
         return [fsum(map(mul, values, part)) for part in self._parts(x)]
 
     def squared_distances(self, x: Vector) -> list[float]:
-        """‖x − v‖² for each v: the gap on x's words, plus whatever of v lies on other words."""
-        values = tuple(x.values())
-        return [
-            (gap := dist(values, part)) * gap + (whole - (inside := hypot(*part)) * inside)
-            for part, whole in zip(self._parts(x), self._squared_lengths)
-        ]
+        """‖x − v‖² = Σ_w (x_w − v_w)² for each v in the stack.
+
+        The sum is taken in two parts. On the words that x lacks, each term is only v_w², so
+        together those are what is left of ‖v‖².
+        """
+        values, distances = tuple(x.values()), []
+        for v_at_x, v_squared in zip(self._parts(x), self._squared_lengths):
+            on_words_of_x = dist(values, v_at_x) ** 2
+            on_other_words = v_squared - hypot(*v_at_x) ** 2
+            distances.append(on_words_of_x + on_other_words)
+        return distances
 
     def _parts(self, x: Vector) -> Iterator[tuple[float, ...]]:
         """For each v in the stack, its values at x's words."""
@@ -90,4 +95,4 @@ class Stack(tuple[Vector, ...]):
 
     @cached_property
     def _squared_lengths(self) -> list[float]:
-        return [size * size for size in map(length, self)]
+        return [length(v) ** 2 for v in self]

@@ -1,6 +1,8 @@
 """How ties are broken. The paper does not say, and on real documents they are common."""
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from math import lcm
 
 TIE = 1e-12  # Two distances or posteriors this close are equal, so rounding never decides.
 
@@ -30,3 +32,14 @@ def ranked(scores: Mapping[str, float]) -> list[str]:
     ['pilot', 'road', 'wing']
     """
     return sorted(sorted(scores), key=scores.__getitem__, reverse=True)
+
+
+def exact_mean(scores: Sequence[Fraction]) -> float:
+    """The mean, rounded only once, so that scores that are equal in theory are equal as floats.
+
+    >>> exact_mean([Fraction(1, 10), Fraction(2, 10)]), (0.1 + 0.2) / 2
+    (0.15, 0.15000000000000002)
+    """
+    ratios = list(map(Fraction.as_integer_ratio, scores))
+    common = lcm(*[bottom for _, bottom in ratios])
+    return sum([top * (common // bottom) for top, bottom in ratios]) / (common * len(scores))

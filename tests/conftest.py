@@ -14,6 +14,7 @@ import pytest
 
 from idcifs_ref.cli.main import main
 from idcifs_ref.corpus import Corpus
+from idcifs_ref.oracle.mistakes import catalogue, entries
 
 # A background job is born deaf to Ctrl-C, and so would be the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -106,3 +107,17 @@ def browser():
         )
         yield chromium
         chromium.close()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """Skip a test that asks the catalogue for a mistake whose patch no longer applies.
+
+    One test in oracle/test_mistakes.py fails for that, and names the patch.
+    """
+    try:
+        return (yield)
+    except KeyError as missing:
+        if missing.args and missing.args[0] in entries().keys() - catalogue().keys():
+            pytest.skip(f"the patch of {missing} no longer applies")
+        raise

@@ -75,3 +75,35 @@ def test_the_loose_modules_alone_are_the_whole_paper(tmp_path):
     )
     output = subprocess.check_output([sys.executable, "-SEc", program], cwd=tmp_path, text=True)
     assert output == "(0, 1, 0)\n"
+
+
+LAYERS = "output corpora constraints consensus api meta experiments steering oracle classroom cli"
+
+
+def test_each_folder_imports_only_those_above_it():
+    layers = LAYERS.split()
+    assert {path.parent.name for path in PACKAGE.glob("*/*.py")} == set(layers)
+    upward = [
+        f"{folder}/{path.name} imports {name}"
+        for n, folder in enumerate(layers)
+        for path in (PACKAGE / folder).rglob("*.py")
+        for name in imports(path)
+        if name.startswith("idcifs_ref.") and name.split(".")[1] in layers[n + 1 :]
+    ]
+    assert upward == []
+
+
+@pytest.mark.parametrize("function", [kmeans, em_nb, dcifs, select_features, idcifs])
+def test_no_statement_of_an_algorithm_assigns_what_is_never_read(function):
+    """Each value must be read before the same name is assigned again."""
+    tree = ast.parse(inspect.getsource(function))
+    unread = set()
+    for statement in sorted(
+        (node for node in ast.walk(tree) if isinstance(node, ast.stmt)), key=lambda s: s.lineno
+    )[1:]:
+        head = getattr(statement, "iter", None) or getattr(statement, "test", statement)
+        names = [node for node in ast.walk(head) if isinstance(node, ast.Name)]
+        unread -= {name.id for name in names if isinstance(name.ctx, ast.Load)}
+        stored = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        assert not unread & stored
+        unread |= stored

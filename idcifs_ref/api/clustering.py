@@ -1,46 +1,36 @@
 """`cluster`: check a request, run it, and say what played no role."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
+from typing import Any
 
 from idcifs_ref.api.result import Result
-from idcifs_ref.corpora.documents import Documents, some, strings, warn
-from idcifs_ref.errors import InputError
-from idcifs_ref.feedback import (
-    Reply,
-    User,
-    ideal_features,
-    simulated_user,
-    total_shown,
-    with_budget,
-)
-from idcifs_ref.kmeans import Seed, Start
-from idcifs_ref.methods import (
-    FEATURE_SETS,
-    Method,
-    require_clusterable,
-    require_count,
-    require_one_of,
-    rounds_of,
-    run_to_end,
-)
-from idcifs_ref.output.text import counted
-from idcifs_ref.trace import Round
+from idcifs_ref.corpora.documents import Documents
+from idcifs_ref.corpus import Corpus
+from idcifs_ref.errors import InputError, require_count, require_one_of, require_strings, warn
+from idcifs_ref.feedback import Reply, User, ideal_features, simulated_user, total_shown
+from idcifs_ref.kmeans import Seed, Start, choose_start
+from idcifs_ref.methods import FEATURE_SETS, Method, rounds_of, run_to_end
+from idcifs_ref.output.text import counted, short_list
+from idcifs_ref.sparse import normalized
+from idcifs_ref.trace import Clusterer, Ranker, Round
 
 
 def cluster(
     documents: Documents | Iterable[str],
     k: int,
     *,
-    algorithm: str | None = None,
+    algorithm: str | Clusterer | None = None,
+    ranker: Ranker | None = None,
     features: str | None = None,
-    m: int = Method.m,
-    f: int = Method.f,
-    g: float = Method.g,
+    m: int | None = None,
+    f: int | None = None,
+    g: float | None = None,
     seed: int = 0,
     start_documents: Iterable[object] | None = None,
     accept: Iterable[str] | None = None,
     user: Callable[[str], str] | None = None,
-    otherwise: str = Reply.REJECT,
+    otherwise: str | None = None,
     answers: int | None = None,
     consensus: bool = False,
     constraints: Iterable[tuple[str, object, object]] | None = None,
@@ -50,7 +40,9 @@ def cluster(
     """Divide the documents into K clusters, by default with DCIFS over K-Means.
 
     `algorithm` and `features` choose a cell of the paper's Table 1. `features` is "iterative"
-    unless `accept`, `user` or `answers` is given, which make it "interactive".
+    unless `accept`, `user` or `answers` is given, which make it "interactive". By default m is
+    600, f is 100 and g is 5. For a variant of your own, `algorithm` may be a function shaped like
+    `resume_kmeans`, and `ranker` one shaped like `rank_by_chi_square`.
 
     The interactive user is simulated: they accept the ideal set and reply `otherwise` to the rest.
     The ideal set is the words in `accept`, or else comes from the labels. Or pass a `user`, which
@@ -63,25 +55,47 @@ def cluster(
     """
     documents = prepared(documents, k)
     features = _feature_set(features, accept, user, answers)
-    method = Method(Method.algorithm if algorithm is None else algorithm, features, m, f, g)
-    needs_ideal = features in ("interactive", "ideal") and user is None
-    ideal = _ideal_set(documents, accept, method) if needs_ideal else []
-    asked = _user(documents, user, ideal, otherwise, answers)
+    options: dict[str, Any] = {
+        "algorithm": algorithm,
+        "m": m,
+        "f": f,
+        "g": g,
+        "ranker": ranker and _checked(ranker),
+    }
+    given = {name: value for name, value in options.items() if value is not None}
+    method = Method(features=features, **given)
+    simulated = features in ("interactive", "ideal") and user is None
+    ideal = _ideal_set(documents, accept, method) if simulated else []
+    asked = _user(documents, user, ideal, Reply.REJECT if otherwise is None else otherwise)
+    require_count("answers", answers or 0, least=0)
     start = start_of(documents, k, seed, start_documents)
-    if consensus or constraints is not None or pairs is not None:
-        from idcifs_ref.api.beyond import Request, own_start  # The paper's methods need none of it.
+    ours = consensus or constraints is not None or pairs is not None
+    asks, iterates = features == "interactive", features == "iterative" and not ours
+    by_labels = simulated and accept is None
+    unused = {
+        "m": m is not None and not (asks or iterates or features == "mean-tfidf" or by_labels),
+        "f": f is not None and not asks,
+        "g": g is not None and not asks,
+        "otherwise": otherwise is not None and not (asks and simulated),
+        "ranker": ranker is not None and (ours or not (asks or iterates)),
+        "seed": seed and start_documents is not None,
+    }
+    if names := [name for name in unused if unused[name]]:
+        warn(f"these options are not used by this method, and change nothing: {', '.join(names)}")
+    if ours:
+        from idcifs_ref.api.other_methods import Request, own_start  # slow to import
 
         seeded = own_start(consensus, algorithm, features, start)
+        require_distinct(documents.corpus, k)
         request = Request(documents, seeded, constraints, pairs, on_round)
         result = request.by_consensus(method, asked, answers) if consensus else request.by_em()
     else:
-        run = run_to_end(rounds_of(method, documents.corpus, start, ideal, asked), on_round)
-        shown = (
-            total_shown(run.rounds) if answers is None else min(total_shown(run.rounds), answers)
+        run = run_to_end(
+            rounds_of(method, documents.corpus, start, ideal, asked, answers), on_round
         )
-        result = Result(documents, run, str(method), shown if features == "interactive" else None)
+        result = Result(documents, run, str(method), total_shown(run.rounds) if asks else None)
     if empty := [j for j in range(k) if j not in result.assignments]:
-        warn(f"{counted(len(empty), 'cluster')} ended empty: {some(empty)}")
+        warn(f"{counted(len(empty), 'cluster')} ended empty: {short_list(empty)}")
     return result
 
 
@@ -95,7 +109,7 @@ def prepared(documents: Documents | Iterable[str], k: int) -> Documents:
     if wordless := [name for name, counts in pairs if not counts]:
         warn(
             f"{counted(len(wordless), 'document')} with no usable word, "
-            f"whose cluster means nothing: {some(wordless)}"
+            f"whose cluster means nothing: {short_list(wordless)}"
         )
     return documents
 
@@ -134,32 +148,62 @@ def _ideal_set(documents: Documents, accept: Iterable[str] | None, method: Metho
                 "to answer for yourself, use idcifs steer"
             )
         return ideal_features(documents.corpus, documents.labels, method.m)
-    stems = {entry: documents.stems(entry) for entry in strings("accept", accept)}
+    stems = {entry: documents.stems(entry) for entry in require_strings("accept", accept)}
     unknown = [entry for entry, found in stems.items() if not found]
     if len(unknown) == len(stems):
-        raise InputError(f"no accepted word is in the documents: {some(unknown) or 'none given'}")
+        raise InputError(
+            f"no accepted word is in the documents: {short_list(unknown) or 'none given'}"
+        )
     if unknown:
-        warn(f"accepted words that are in no document, or are stop words: {some(unknown)}")
+        warn(f"accepted words that are in no document, or are stop words: {short_list(unknown)}")
     return list(dict.fromkeys(word for found in stems.values() for word in found))
 
 
+def _checked(ranker: Ranker) -> Ranker:
+    """A reader's ranker, with a message where a slip in it would fail far away."""
+    if not callable(ranker):
+        raise InputError(f"ranker must be a function of (corpus, assignments, k), not {ranker!r}")
+
+    @wraps(ranker)
+    def checked(corpus: Corpus, assignments: Sequence[int], k: int) -> Sequence[str]:
+        words = ranker(corpus, assignments, k)
+        if not isinstance(words, Sequence):
+            raise InputError(f"a ranker returns a list of words, not a {type(words).__name__}")
+        if unknown := [word for word in words if word not in corpus.document_frequency]:
+            raise InputError(f"the ranker gave words not in the corpus: {short_list(unknown)}")
+        if not words:
+            raise InputError("the ranker gave no words")
+        return words
+
+    return checked
+
+
 def _user(
-    documents: Documents,
-    person: Callable[[str], str] | None,
-    ideal: list[str],
-    otherwise: str,
-    answers: int | None,
+    documents: Documents, person: Callable[[str], str] | None, ideal: list[str], otherwise: str
 ) -> User:
     require_one_of("otherwise", otherwise, (Reply.REJECT, Reply.DONT_KNOW))
-    user = simulated_user(ideal, Reply(otherwise))
-    if person is not None:
+    if person is None:
+        return simulated_user(ideal, Reply(otherwise))
 
-        def user(word: str) -> Reply:
-            reply = person(documents.spelling[word])
-            require_one_of("a reply", reply, list(Reply))
-            return Reply(reply)
+    def user(word: str) -> Reply:
+        reply = person(documents.spelling[word])
+        require_one_of("a reply", reply, list(Reply))
+        return Reply(reply)
 
-    if answers is None:
-        return user
-    require_count("answers", answers, least=0)
-    return with_budget(user, answers)
+    return user
+
+
+def require_clusterable(corpus: Corpus, k: int) -> None:
+    """Refuse a corpus that cannot be divided into K clusters."""
+    require_count("K", k)
+    if k > len(corpus):
+        raise InputError(f"K is {k}, but the number of documents is only {len(corpus)}")
+    if not corpus.vocabulary:
+        raise InputError("no document has a usable word: English letters, and not a stop word")
+    if min(corpus.document_frequency.values()) == len(corpus):
+        raise InputError("every word is in every document, so every idf is 0: nothing differs")
+
+
+def require_distinct(corpus: Corpus, k: int) -> None:
+    """Refuse fewer than K different documents, for a method that needs no start documents."""
+    choose_start(list(map(normalized, corpus.counts)), Seed(k))

@@ -1,18 +1,19 @@
 """A run told round by round: the words that came and went, and the documents that they moved."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from math import log
 from textwrap import fill
 
 from idcifs_ref.api.result import WIDTH, Result
-from idcifs_ref.api.summary import summarize
-from idcifs_ref.corpora.documents import Documents, some
-from idcifs_ref.em_nb import Model, m_step, weighted_counts
+from idcifs_ref.api.summary import model_of, summarize
+from idcifs_ref.corpora.documents import Documents
+from idcifs_ref.em_nb import weighted_counts
 from idcifs_ref.metrics import nmi
-from idcifs_ref.output.text import counted, one_line
-from idcifs_ref.sparse import Vector, mean
+from idcifs_ref.output.text import counted, one_line, short_list
+from idcifs_ref.sparse import Vector
 from idcifs_ref.ties import TIE, ranked
-from idcifs_ref.trace import Round, by_cluster, unweighted
+from idcifs_ref.trace import Round, unweighted
 
 SHOWN = 8  # of each list of words or documents; the rest are counted
 REASONS = 3  # words for each move
@@ -60,14 +61,15 @@ def releasing_words(documents: Documents, before: Round, after: Round) -> dict[i
     return {i: [w for w in words if w not in after.features] for i, words in holding.items()}
 
 
-def _vectors_and_profiles(documents: Documents, at: Round) -> tuple[list[Vector], list[Vector]]:
-    if at.posteriors is None:
-        vectors = list(documents.vectors(at.features))
-        return vectors, list(map(mean, by_cluster(vectors, at.assignments, at.k)))
-    plain = weighted_counts(documents.corpus.counts, unweighted(at.features))
-    weighted = weighted_counts(plain, at.features)
-    classes = [m_step(weighted, at.features, column) for column in zip(*at.posteriors, strict=True)]
-    return plain, list(Model(classes).log_word_probabilities)
+def _vectors_and_profiles(
+    documents: Documents, at: Round
+) -> tuple[Sequence[Vector], Sequence[Vector]]:
+    """The documents as the round's algorithm saw them, and what each word is worth to a cluster."""
+    model = model_of(documents, at)
+    if model.priors is None:
+        return documents.vectors(at.features), model.profiles
+    logarithms = [{word: log(p) for word, p in each.items()} for each in model.profiles]
+    return weighted_counts(documents.corpus.counts, unweighted(at.features)), logarithms
 
 
 def _heading(documents: Documents, at: Round) -> str:
@@ -93,7 +95,7 @@ def _word_changes(documents: Documents, before: Round, after: Round) -> Iterator
     }
     for what, stems in changes.items():
         if stems:
-            words = some(_spelled(documents, stems), SHOWN)
+            words = short_list(_spelled(documents, stems), SHOWN)
             yield _item(f"{counted(len(stems), 'word')} {what}: {words}")
 
 

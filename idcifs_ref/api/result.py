@@ -8,16 +8,17 @@ from textwrap import fill
 from idcifs_ref.api.summary import Summary, summarize
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.feedback import effort_efficiency
-from idcifs_ref.metrics import accuracy, jaccard, nmi
+from idcifs_ref.methods import Run
+from idcifs_ref.metrics import MEASURES
 from idcifs_ref.output.files import csv_text
 from idcifs_ref.output.text import counted, one_line, table
-from idcifs_ref.trace import Assignments, Run
+from idcifs_ref.trace import Assignments
 
 WIDTH = 80
 ENDINGS = {
     "converged": "converged",
     "cycle": "stopped on returning to an earlier round",
-    "cap": "stopped at the cap without converging",
+    "cap": "stopped at a cap without converging",
 }
 
 
@@ -51,7 +52,7 @@ class Result:
         labels = self.documents.labels
         if labels is None:
             return None
-        return {each.__name__: each(self.assignments, labels) for each in (nmi, accuracy, jaccard)}
+        return {name: measure(self.assignments, labels) for name, measure in MEASURES.items()}
 
     @property
     def effort(self) -> dict[str, float] | None:

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from idcifs_ref.corpora.documents import Documents
-from idcifs_ref.sparse import Stack, Vector, mean
-from idcifs_ref.ties import ranked
-from idcifs_ref.trace import Round, by_cluster
+from idcifs_ref.em_nb import resume_em_nb
+from idcifs_ref.kmeans import cluster_means
+from idcifs_ref.sparse import Stack, Vector, weighted_sum
+from idcifs_ref.ties import TIE, ranked
+from idcifs_ref.trace import FittedModel, Round, by_cluster
 
 
 @dataclass(frozen=True)
@@ -23,12 +25,14 @@ def summarize(
 ) -> list[Summary]:
     """Summarise each cluster, on the features that made it."""
     vectors = documents.vectors(clustering.features)
-    overall = mean(vectors) if len(set(clustering.assignments)) > 1 else {}
+    clusters = by_cluster(range(len(documents)), clustering.assignments, clustering.k)
+    centroids = centroids_of(documents, clustering)
+    shares = [len(members) / len(documents) for members in clusters]
+    overall = weighted_sum(centroids, shares) if max(shares) < 1 else {}
     summaries = []
-    for members in by_cluster(range(len(documents)), clustering.assignments, clustering.k):
-        centroid = mean([vectors[i] for i in members])
+    for members, centroid in zip(clusters, centroids, strict=True):
         lead = {word: value - overall.get(word, 0.0) for word, value in centroid.items()}
-        top = [word for word in ranked(lead)[:words] if lead[word] > 0]
+        top = [word for word in ranked(lead)[:words] if members and lead[word] > TIE]
         nearest = most_typical(members, vectors, centroid)[:typical]
         summaries.append(
             Summary(
@@ -38,6 +42,22 @@ def summarize(
             )
         )
     return summaries
+
+
+def centroids_of(documents: Documents, at: Round) -> Stack:
+    """The centroids that K-Means fitted or, for any other round, the means of its clusters."""
+    if at.model and at.model.priors is None:
+        return Stack(at.model.profiles)
+    return cluster_means(documents.vectors(at.features), at.assignments, at.k)
+
+
+def model_of(documents: Documents, at: Round) -> FittedModel:
+    """A round's model. One that was edited, or read from a file, has none and is fitted here."""
+    if at.model:
+        return at.model
+    if at.posteriors is None:
+        return FittedModel(centroids_of(documents, at))
+    return next(resume_em_nb(documents.corpus, at.features, at)).model
 
 
 def most_typical(members: Sequence[int], vectors: Sequence[Vector], centroid: Vector) -> list[int]:

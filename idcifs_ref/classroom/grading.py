@@ -18,10 +18,10 @@ from idcifs_ref.classroom.submissions import (
     is_single,
     read_submissions,
 )
-from idcifs_ref.corpora.text_files import AnyPath
 from idcifs_ref.errors import InputError
 from idcifs_ref.oracle.compare import Json
 from idcifs_ref.oracle.process import Fault, Process, require_timeout
+from idcifs_ref.output.files import AnyPath
 
 TIMEOUT = 10.0
 MEMORY = 1024

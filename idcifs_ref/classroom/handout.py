@@ -9,11 +9,11 @@ from idcifs_ref.classroom.harness import PACKAGE
 from idcifs_ref.classroom.recording import public_record
 from idcifs_ref.classroom.stubs import package, renamed
 from idcifs_ref.corpora.named import sample_path
-from idcifs_ref.corpora.text_files import AnyPath, read_text
+from idcifs_ref.corpora.text_files import read_text
 from idcifs_ref.errors import InputError
 from idcifs_ref.oracle.compare import title
 from idcifs_ref.oracle.copies import source
-from idcifs_ref.output.files import write_text
+from idcifs_ref.output.files import AnyPath, write_text
 
 MANIFEST = "handout.json"
 VERSION = 1  # of the manifest

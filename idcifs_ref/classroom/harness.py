@@ -81,7 +81,7 @@ def plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if is_dataclass(value):
-        names = [each.name for each in fields(value) if each.name != "iterations"]
+        names = [each.name for each in fields(value) if each.compare and each.name != "iterations"]
         return {name: plain(getattr(value, name)) for name in names}
     if isinstance(value, set | frozenset):
         return sorted(map(plain, value), key=str)
@@ -158,7 +158,8 @@ def public_test(function: str) -> str | None:
     def replaying(helper: str, own: Function) -> Function:
         def replay(*arguments: Any, **named: Any) -> Any:
             given = materialised(arguments)
-            result = record["helpers"].get(fingerprint(helper, [*given, *named.values()]))
+            values = (value for name, value in named.items() if name != "ranker")
+            result = record["helpers"].get(fingerprint(helper, [*given, *values]))
             return evaluate(result, load_student) if result else own(*given, **named)
 
         replay.__name__ = helper.partition(".")[2]

@@ -10,9 +10,8 @@ from typing import NamedTuple
 from idcifs_ref.classroom.course import Assignment, Task
 from idcifs_ref.classroom.handout import write_files
 from idcifs_ref.classroom.submissions import GRADEBOOK
-from idcifs_ref.corpora.text_files import AnyPath
 from idcifs_ref.oracle.compare import Json
-from idcifs_ref.output.files import csv_text, unused
+from idcifs_ref.output.files import AnyPath, csv_text, unused
 from idcifs_ref.output.text import one_line, printable, table
 
 

@@ -7,10 +7,11 @@ from random import Random
 
 from idcifs_ref.classroom.exercises import KINDS, Block, Exercise
 from idcifs_ref.classroom.handout import require_new, write_files
-from idcifs_ref.corpora.documents import some, strings
-from idcifs_ref.corpora.text_files import AnyPath, read_text
-from idcifs_ref.errors import InputError
+from idcifs_ref.corpora.text_files import read_text
+from idcifs_ref.errors import InputError, require_strings
+from idcifs_ref.output.files import AnyPath
 from idcifs_ref.output.page import page, text
+from idcifs_ref.output.text import short_list
 
 MAX_STUDENTS = 500
 STYLE = """
@@ -64,12 +65,12 @@ def read_roster(path: AnyPath, encoding: str = "utf-8") -> list[str]:
 
 
 def _names(students: int | Iterable[str]) -> Sequence[str]:
-    names = None if isinstance(students, int) else strings("students", students)
+    names = None if isinstance(students, int) else require_strings("students", students)
     n = students if isinstance(students, int) else len(names or ())
     if not 1 <= n <= MAX_STUDENTS:
         raise InputError(f"the number of students must be from 1 to {MAX_STUDENTS}, not {n}")
     if repeated := [name for name, times in Counter(names).items() if times > 1]:
-        raise InputError(f"more than one student is called {some(repeated)}")
+        raise InputError(f"more than one student is called {short_list(repeated)}")
     return names or [f"Sheet {number}" for number in range(1, n + 1)]
 
 

@@ -80,7 +80,8 @@ def expression(value: Any) -> str:
         replies = ", ".join(f"{w!r}: Reply.{Reply(r).name}" for w, r in value.replies.items())
         return f"lambda word: {{{replies}}}.get(word, Reply.DONT_KNOW)"
     if is_dataclass(value):
-        given = [(f.name, v) for f in fields(value) if (v := getattr(value, f.name)) != f.default]
+        compared = (f for f in fields(value) if f.compare)
+        given = [(f.name, v) for f in compared if (v := getattr(value, f.name)) != f.default]
         return f"{kind}({', '.join(f'{name}={expression(v)}' for name, v in given)})"
     if kind == "Model":
         return (
@@ -126,6 +127,7 @@ def _calls(cases: Iterable[Case]) -> dict[str, list[str]]:
     def spying(function: str, original: Function) -> Function:
         def spy(*arguments: Any, **named: Any) -> Any:
             given = materialised(arguments)
+            named.pop("ranker", None)  # It is always the default, and format 1 has no such thing.
             texts = [*map(expression, given), *(f"{k}={expression(v)}" for k, v in named.items())]
             calls[function].add(f"{spy.__name__}({', '.join(texts)})")
             return original(*given, **named)
@@ -157,7 +159,7 @@ def _helper_results(task: Task, calls: Sequence[str]) -> dict[str, str]:
     def recording(function: str, _: Function) -> Function:
         module, _dot, name = function.partition(".")
 
-        def record(*arguments: Any) -> Any:
+        def record(*arguments: Any, **_defaults: Any) -> Any:
             given = materialised(arguments)
             result = getattr(clean[module], name)(*given)
             lazy = isinstance(result, Iterator)

@@ -15,9 +15,9 @@ from typing import TypeVar
 from idcifs_ref.classroom.course import Assignment, chosen, course, tasks_of
 from idcifs_ref.classroom.handout import MANIFEST, VERSION
 from idcifs_ref.classroom.harness import PACKAGE
-from idcifs_ref.corpora.documents import some, warn
-from idcifs_ref.corpora.text_files import AnyPath
-from idcifs_ref.errors import InputError
+from idcifs_ref.errors import InputError, warn
+from idcifs_ref.output.files import AnyPath
+from idcifs_ref.output.text import short_list
 
 GRADEBOOK = "gradebook.csv"
 MAX_FILES = 100
@@ -52,9 +52,8 @@ def read_submissions(folder: AnyPath) -> list[Submission]:
     else:
         entries = [entry for entry in _visible(path) if not _is_grades(entry)]
         if loose := [entry for entry in entries if not entry.is_dir() and not _is_zip(entry)]:
-            warn(
-                f"not graded, being neither folders nor zip archives: {some(e.name for e in loose)}"
-            )
+            names = short_list(entry.name for entry in loose)
+            warn(f"not graded, being neither folders nor zip archives: {names}")
         entries = [entry for entry in entries if entry not in loose]
     submissions = list(map(_read, entries))
     if not any(submission.files for submission in submissions):

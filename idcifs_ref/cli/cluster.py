@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from idcifs_ref.api import Documents, cluster
+from idcifs_ref.api.clustering import cluster
 from idcifs_ref.cli.console import print_json, status, working
 from idcifs_ref.cli.options import (
     CORPUS_HELP,
@@ -12,6 +12,7 @@ from idcifs_ref.cli.options import (
     list_encoding,
     word_list,
 )
+from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.errors import InputError
 from idcifs_ref.methods import FEATURE_SETS
 from idcifs_ref.output.files import require_writable, write_text
@@ -25,14 +26,13 @@ def configure(parser: ArgumentParser) -> None:
     add("-k", type=int, required=True, help="the number of clusters")
     add("--features", choices=FEATURE_SETS, help="the feature set of Table 1 (default: iterative)")
     add_method_options(parser)
-    parser.set_defaults(algorithm=None)
+    parser.set_defaults(algorithm=None, m=None, f=None, g=None)  # so that an unused one is named
     add = parser.add_argument_group("the simulated user").add_argument
     add("--accept", metavar="FILE", help="the words to accept, instead of the labels' ideal set")
     add("--answers", metavar="N", type=int, help="show at most N words in all")
     add(
         "--otherwise",
         choices=("reject", "dont-know"),
-        default="reject",
         help="the reply to a word outside the ideal set (default: reject)",
     )
     add = parser.add_argument_group("beyond the paper").add_argument

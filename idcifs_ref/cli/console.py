@@ -3,8 +3,9 @@
 import json
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from time import monotonic
 
 from idcifs_ref.output.text import one_line
 
@@ -37,3 +38,22 @@ def complain(message: str) -> None:
     """One line on stderr."""
     status()
     print(f"idcifs: {one_line(message)}", file=sys.stderr)
+
+
+@contextmanager
+def show_progress(title: str) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to call with the work done and the work in all."""
+    began = monotonic()
+    with working(title):
+        yield lambda done, total: status(progress_line(title, done, total, monotonic() - began))
+
+
+def progress_line(title: str, done: int, total: int, seconds: float) -> str:
+    """The estimate supposes that the pace so far goes on.
+
+    >>> progress_line("Running", 10, 40, seconds=60)
+    'Running: 25%, about 3 min left'
+    """
+    left = seconds * (total - done) / done
+    amount = f"{left:.0f} s" if left < 100 else f"{left / 60:.0f} min"
+    return f"{title}: {100 * done // total}%, about {amount} left"

@@ -2,8 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from idcifs_ref.cli.console import complain, print_json
-from idcifs_ref.cli.progress import show_progress
+from idcifs_ref.cli.console import complain, print_json, show_progress
 from idcifs_ref.corpora.download import download, inventory
 from idcifs_ref.corpora.named import DATASETS
 from idcifs_ref.corpora.sources import SOURCES, data_folder, sources_named

@@ -28,10 +28,12 @@ def add_method_options(parser: ArgumentParser) -> None:
     """The parameters of Algorithm 5."""
     group = parser.add_argument_group("the paper's parameters")
     add = group.add_argument
-    add("--algorithm", choices=ALGORITHMS, default=Method.algorithm, help="(default: kmeans)")
-    add("-m", type=int, default=Method.m, help="features to cluster on (default: %(default)s)")
-    add("-f", type=int, default=Method.f, help="words shown each round (default: %(default)s)")
-    add("-g", type=float, default=Method.g, help="weight of accepted words (default: %(default)g)")
+    add("--algorithm", choices=ALGORITHMS, default="kmeans", help="(default: kmeans)")
+    add("-m", type=int, default=Method.m, help=f"features to cluster on (default: {Method.m})")
+    add("-f", type=int, default=Method.f, help=f"words shown each round (default: {Method.f})")
+    add(
+        "-g", type=float, default=Method.g, help=f"weight of accepted words (default: {Method.g:g})"
+    )
     add = group.add_mutually_exclusive_group().add_argument
     add("--seed", type=int, default=0, help="chooses the start documents (default: 0)")
     add("--start-documents", type=id_list, metavar="ID,ID,...", help="K ids, instead of a seed")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from math import fsum
 from operator import itemgetter
 from random import Random
@@ -32,7 +33,7 @@ def cluster_with(
     """
     weights = learn_weights(corpus, constraints)
     start = certain(dealt(len(corpus), k, Random(seed)), k)
-    soft = finish(em(corpus, weights, start), number, k, weights)
+    soft = finish(partial(em, corpus, weights, start), number, k, weights)
     assert soft.posteriors is not None
     return replace(soft, assignments=place_by_posteriors(soft.posteriors, constraints))
 

@@ -13,10 +13,10 @@ Graph = Mapping[int, Sequence[int]]  # each node's neighbours
 class Constraints:
     """What a person has said about documents, which are given by their positions in the corpus.
 
-    >>> said = Constraints(must=((0, 1), (1, 4)), cannot=((4, 2),))
-    >>> said.groups
+    >>> given = Constraints(must=((0, 1), (1, 4)), cannot=((4, 2),))
+    >>> given.groups
     {0: [0, 1, 4], 2: [2]}
-    >>> said.broken_by([0, 0, 1, 1, 1])
+    >>> given.broken_by([0, 0, 1, 1, 1])
     2
     """
 

@@ -9,10 +9,11 @@ from dataclasses import replace
 from math import fsum, inf
 
 from idcifs_ref.constraints.links import Constraints, Graph, components, graph, path
-from idcifs_ref.corpora.documents import some
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.em_nb import certain
 from idcifs_ref.errors import InputError
+from idcifs_ref.kmeans import update
+from idcifs_ref.output.text import short_list
 from idcifs_ref.ties import TIE, argmin
 from idcifs_ref.trace import (
     MAX_ITERATIONS,
@@ -71,7 +72,7 @@ def place(costs: Costs, constraints: Constraints, ids: Sequence[str] = ()) -> As
             verdict = "there is no way" if exhausted else "a limited search found no way"
             raise InputError(
                 f"with K = {len(costs[0])}, {verdict} to meet all the constraints on "
-                + some(names, 8)
+                + short_list(names, 8)
             )
         for first, j in chosen.items():
             for i in constraints.groups[first]:
@@ -134,7 +135,7 @@ def honouring(clusterer: Clusterer, constraints: Constraints) -> Clusterer:
 
     def resume(corpus: Corpus, features: Features, previous: Round) -> Iterator[Step]:
         for _ in range(MAX_ITERATIONS):
-            step = _obeying(next(clusterer(corpus, features, previous)), constraints)
+            step = _obeying(next(iter(clusterer(corpus, features, previous))), constraints)
             yield step
             if step.assignments == previous.assignments:
                 return
@@ -145,7 +146,10 @@ def honouring(clusterer: Clusterer, constraints: Constraints) -> Clusterer:
 
 def _obeying(step: Step, constraints: Constraints) -> Step:
     if isinstance(step, KMeansStep):
-        return replace(step, assignments=place(step.distances, constraints))
+        placed = place(step.distances, constraints)
+        return replace(
+            step, assignments=placed, centroids=update(step.vectors, placed, step.before)
+        )
     assignments = place_by_posteriors(step.posteriors, constraints)
     posteriors = list(step.posteriors)
     for i in constraints.leader:

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 
 from idcifs_ref.constraints.links import Constraints, Pair
 from idcifs_ref.corpora.documents import Documents
-from idcifs_ref.corpora.text_files import AnyPath, read_text
+from idcifs_ref.corpora.text_files import read_text
 from idcifs_ref.errors import InputError
+from idcifs_ref.output.files import AnyPath
 from idcifs_ref.output.text import one_line
 
 Link = tuple[str, object, object]  # "must" or "cannot", and two ids
@@ -22,8 +23,8 @@ MAX_LINE = 10_000
 def constraints_of(links: Iterable[Link], documents: Documents) -> Constraints:
     """Links between ids, as links between positions. One that is given twice counts once.
 
-    >>> said = constraints_of([("must", 1, 3), ("must", "3", "1")], Documents(["a", "b", "c"]))
-    >>> said.must
+    >>> given = constraints_of([("must", 1, 3), ("must", "3", "1")], Documents(["a", "b", "c"]))
+    >>> given.must
     ((0, 2),)
     """
     if isinstance(links, str) or not isinstance(links, Iterable):

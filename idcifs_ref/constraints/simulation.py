@@ -1,6 +1,7 @@
 """Simulated users who give constraints. Only they see the labels."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from math import ceil
 from random import Random
@@ -44,14 +45,17 @@ def criticised(
 ) -> Iterator[tuple[Round, Constraints]]:
     """The slides' loop: cluster, be told of two documents that belong apart, and cluster again.
 
-    Cannot-links come one a round, unless that would take more than 30 rounds. The loop ends
-    early if no cluster mixes labels.
+    Cannot-links come one a round, unless that would take more than 30 rounds. If no cluster mixes
+    labels the user has nothing to add, so the next round is the same, and is the last.
     """
-    said, random, batch = Constraints(), Random(f"critic {seed}"), ceil(pairs / MAX_ROUNDS)
+    so_far, random, batch = Constraints(), Random(f"critic {seed}"), ceil(pairs / MAX_ROUNDS)
     for number in range(pairs + 1):
-        current = cluster_with(corpus, k, said, seed, em, number)
-        yield current, said
-        found = mistakes(current.assignments, labels, random)
-        if not (new := tuple(islice(found, min(batch, pairs - len(said))))):
+        current = cluster_with(corpus, k, so_far, seed, em, number)
+        yield current, so_far
+        if len(so_far) == pairs:
             return
-        said += Constraints(cannot=new)
+        found = mistakes(current.assignments, labels, random)
+        if not (new := tuple(islice(found, min(batch, pairs - len(so_far))))):
+            yield replace(current, number=number + 1), so_far
+            return
+        so_far += Constraints(cannot=new)

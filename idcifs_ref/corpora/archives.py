@@ -8,10 +8,10 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from idcifs_ref.corpora.documents import some, warn
 from idcifs_ref.corpora.folders import File, is_clutter, shared_folder
 from idcifs_ref.corpora.text_files import require_within_limit
-from idcifs_ref.errors import InputError
+from idcifs_ref.errors import InputError, warn
+from idcifs_ref.output.text import short_list
 
 DAMAGE = (
     tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError,
@@ -59,7 +59,7 @@ def _tar(path: Path) -> Iterator[File]:
             else:
                 skipped.append(name)
         if skipped:
-            warn(f"skipped links and devices in {path}: {some(skipped)}")
+            warn(f"skipped links and devices in {path}: {short_list(skipped)}")
         start = len(shared_folder(members))
         for name, member in members.items():
             if file := archive.extractfile(member):

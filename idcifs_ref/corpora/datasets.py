@@ -13,8 +13,7 @@ from idcifs_ref.corpora.folders import is_clutter
 from idcifs_ref.corpora.named import DATASETS
 from idcifs_ref.corpora.sources import SOURCES, Source
 from idcifs_ref.corpora.text_files import decode, require_within_limit
-from idcifs_ref.errors import InputError
-from idcifs_ref.methods import require_count, require_one_of
+from idcifs_ref.errors import InputError, require_count, require_one_of
 
 PER_CLASS = 100
 SMART_FILES = {"cisi": "CISI.ALL", "cran": "cran.all.1400", "med": "MED.ALL"}

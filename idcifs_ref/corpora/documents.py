@@ -1,34 +1,18 @@
 """Documents as people know them, with ids, texts and labels, and the way to their term counts."""
 
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from idcifs_ref.corpus import Corpus
-from idcifs_ref.errors import InputError, InputWarning
+from idcifs_ref.errors import InputError, require_strings
+from idcifs_ref.output.text import short_list
 from idcifs_ref.porter import stem
 from idcifs_ref.sparse import Vector
 from idcifs_ref.stop_words import STOP_WORDS
 from idcifs_ref.tfidf import document_vectors
 from idcifs_ref.tokenizer import content_words, count_stems, stop_list, words
 from idcifs_ref.trace import Features
-
-
-def warn(message: str) -> None:
-    """Say that part of the input plays no role."""
-    warnings.warn(message, InputWarning, stacklevel=3)
-
-
-def some(names: Iterable[object], limit: int = 5) -> str:
-    """A short list for a message.
-
-    >>> some("abcd", limit=2)
-    'a, b and 2 more'
-    """
-    every = list(map(str, names))
-    more = f" and {len(every) - limit:,} more" if len(every) > limit else ""
-    return ", ".join(every[:limit]) + more
 
 
 class Documents:
@@ -48,24 +32,26 @@ class Documents:
         labels: Iterable[object] | None = None,
         stop_words: Iterable[str] | None = None,
     ) -> None:
-        self.texts = strings("texts", texts)
+        self.texts = require_strings("texts", texts)
         self.ids = tuple(map(str, range(1, len(self.texts) + 1) if ids is None else ids))
         self.labels = None if labels is None else tuple(map(str, labels))
         self.stop_words = (
-            STOP_WORDS if stop_words is None else stop_list(strings("stop_words", stop_words))
+            STOP_WORDS
+            if stop_words is None
+            else stop_list(require_strings("stop_words", stop_words))
         )
         self._last_vectors: tuple[Features | None, Sequence[Vector]] = None, ()
         for name, values in (("ids", self.ids), ("labels", self.labels)):
             if values is not None and len(values) != len(self.texts):
                 raise InputError(f"there are {len(self.texts)} texts but {len(values)} {name}")
         if repeated := [name for name, n in Counter(self.ids).items() if n > 1]:
-            raise InputError(f"more than one document has the id {some(repeated)}")
+            raise InputError(f"more than one document has the id {short_list(repeated)}")
 
     def __len__(self) -> int:
         return len(self.texts)
 
     def __repr__(self) -> str:
-        labelled = f" labelled {some(sorted(set(self.labels)))}" if self.labels else ""
+        labelled = f" labelled {short_list(sorted(set(self.labels)))}" if self.labels else ""
         return f"<{len(self)} documents{labelled}>"
 
     @property
@@ -99,7 +85,7 @@ class Documents:
             return self._positions[str(document_id)]
         except KeyError:
             raise InputError(
-                f"no document has the id {document_id!r}; the ids are {some(self.ids, 3)}"
+                f"no document has the id {document_id!r}; the ids are {short_list(self.ids, 3)}"
             ) from None
 
     def stems(self, entry: str) -> list[str]:
@@ -126,12 +112,13 @@ class Documents:
         )
 
 
-def strings(name: str, values: Iterable[str]) -> tuple[str, ...]:
-    """Check a list of strings. One bare string would be taken letter by letter."""
-    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
-        raise InputError(f"{name} must be a list of strings, not one {type(values).__name__}")
-    checked = tuple(values)
-    for i, value in enumerate(checked):
-        if not isinstance(value, str):
-            raise InputError(f"{name}[{i}] must be a string, not {type(value).__name__}")
-    return checked
+def classes_in(documents: Documents, name: str) -> int:
+    """The number of different labels, which an experiment takes as K. It must be two or more."""
+    if not isinstance(documents, Documents) or documents.labels is None:
+        raise InputError(
+            f"{name} has no labels, and the experiments need them: "
+            "a folder for each class, or a label column (--label-column)"
+        )
+    if (k := len(set(documents.labels))) == 1:
+        raise InputError(f"every document of {name} has the same label; two classes are the least")
+    return k

@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from idcifs_ref.corpora.documents import some, warn
 from idcifs_ref.corpora.records import Record
 from idcifs_ref.corpora.text_files import decode, is_binary, require_within_limit
-from idcifs_ref.errors import InputError
+from idcifs_ref.errors import InputError, warn
+from idcifs_ref.output.text import short_list
 
 CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 NOTICES = {"readme", "license", "licence", "copying"}
@@ -69,7 +69,7 @@ def records_of(files: Iterable[File], source: Path, encoding: str) -> list[Recor
         except InputError as error:
             texts[name] = error  # It matters only if the file turns out to be a document.
     if binary:
-        warn(f"skipped what is not plain text in {source}: {some(sorted(binary))}")
+        warn(f"skipped what is not plain text in {source}: {short_list(sorted(binary))}")
     records = []
     for name, label in _labels(sorted(texts)).items():
         text = texts[name]

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from idcifs_ref.corpora.documents import Documents, some, warn
+from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.corpora.folders import read_folder, records_of
 from idcifs_ref.corpora.named import DATASETS, SAMPLES, is_dataset, sample_path
 from idcifs_ref.corpora.records import Columns, Record, parse_json, parse_lines, parse_table
-from idcifs_ref.corpora.text_files import AnyPath, read_text
-from idcifs_ref.errors import InputError
+from idcifs_ref.corpora.text_files import read_text
+from idcifs_ref.errors import InputError, warn
+from idcifs_ref.output.files import AnyPath
+from idcifs_ref.output.text import short_list
 
 ARCHIVES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 
@@ -39,7 +41,9 @@ def read_corpus(
         raise InputError(f"{source} holds no documents")
     unlabelled = [record.id for record in records if record.label is None]
     if 0 < len(unlabelled) < len(records):
-        warn(f"the labels are not used, because these documents have none: {some(unlabelled)}")
+        warn(
+            f"the labels are not used, because these documents have none: {short_list(unlabelled)}"
+        )
     ids, texts, labels = zip(*records, strict=True)
     return Documents(texts, ids, None if unlabelled else labels, stop_words)
 

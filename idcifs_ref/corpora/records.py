@@ -8,10 +8,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from idcifs_ref.corpora.documents import some, warn
 from idcifs_ref.corpora.text_files import MAX_BYTES
-from idcifs_ref.errors import InputError
-from idcifs_ref.output.text import counted
+from idcifs_ref.errors import InputError, warn
+from idcifs_ref.output.text import counted, short_list
 
 HEADER_ROWS = 20  # how far down the header may be, below titles and notes
 
@@ -52,7 +51,7 @@ def _cell(value: object) -> str:
 
 
 def _no_column(where: str, name: str, found: list[str], option: str) -> InputError:
-    listed = some((repr(column[:40]) for column in found), 12) or "none"
+    listed = short_list((repr(column[:40]) for column in found), 12) or "none"
     return InputError(f"{where} has no column {name!r}; found {listed}. Choose one with {option}")
 
 
@@ -135,7 +134,7 @@ def _one_spelling(records: list[Record]) -> list[Record]:
         for label in dict.fromkeys(record.label or "" for record in records)
     }
     if merged := [f"{label!r} as {kept!r}" for label, kept in spelling.items() if label != kept]:
-        warn(f"labels that differ only in how they were typed are one: read {some(merged)}")
+        warn(f"labels that differ only in how they were typed are one: read {short_list(merged)}")
     return [record._replace(label=record.label and spelling[record.label]) for record in records]
 
 

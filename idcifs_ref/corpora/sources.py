@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from idcifs_ref.corpora.named import DATASETS
-from idcifs_ref.errors import InputError
-from idcifs_ref.methods import require_one_of
+from idcifs_ref.errors import InputError, require_one_of
 
 GLASGOW = "https://ir.dcs.gla.ac.uk/resources/test_collections"
 SMART = "Cornell's SMART project, via the Glasgow IR group"

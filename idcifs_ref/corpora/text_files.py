@@ -2,14 +2,13 @@
 
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from io import BytesIO, TextIOWrapper
-from os import PathLike
 from pathlib import Path
 
 from idcifs_ref.errors import InputError
+from idcifs_ref.output.files import AnyPath
 
 MAX_BYTES = 2**30
 BINARY_SIGNATURES = (b"%PDF", b"{\\rtf")  # formats that can begin with pages of plain ASCII
-AnyPath = str | PathLike[str]
 
 
 def require_within_limit(name: object, size: int) -> None:

@@ -7,7 +7,8 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
-from idcifs_ref.experiments.grid import RUNS, Grid, mean_and_stdev, run_grid
+from idcifs_ref.api.intervals import RUNS
+from idcifs_ref.experiments.grid import Grid, mean_and_stdev, run_grid
 from idcifs_ref.experiments.journal import Journal
 from idcifs_ref.experiments.parallel import OnProgress
 from idcifs_ref.experiments.trials import Sample
@@ -80,7 +81,7 @@ class Figures:
         samples = self.grid.datasets[dataset]
         values = [x for sample in samples for x in self.grid.values(sample, method, measure)]
         f, g = (method.f, method.g) if method.features == "interactive" else (None, None)
-        parameters = method.algorithm, method.features, method.m, f, g
+        parameters = str(method.algorithm), method.features, method.m, f, g
         return Point(dataset, *parameters, measure, *mean_and_stdev(values))
 
     @cached_property

@@ -5,16 +5,15 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from statistics import fmean, stdev
 
+from idcifs_ref.api.intervals import RUNS, require_runs
 from idcifs_ref.errors import InputError
 from idcifs_ref.experiments.journal import Journal, Outcomes
 from idcifs_ref.experiments.parallel import OnProgress, completed
 from idcifs_ref.experiments.trials import Sample, Trial, run_trial
 from idcifs_ref.feedback import effort_efficiency
-from idcifs_ref.methods import Method, require_count
-from idcifs_ref.metrics import accuracy, jaccard, nmi
+from idcifs_ref.methods import Method
+from idcifs_ref.metrics import MEASURES, jaccard
 
-RUNS = 36  # of each method on each dataset (section 5.3.1)
-MAX_RUNS = 10_000
 BATCH = 20  # methods in a trial: enough to share round 0, and little to lose on Ctrl-C
 
 
@@ -49,7 +48,7 @@ class Grid:
             case "jaccard":  # The tables' Ideal column is all 1, so it is not against the labels.
                 ideal = Method(method.algorithm, "ideal", method.m)
                 return jaccard(outcome.assignments, self.outcomes[sample][seed, ideal].assignments)
-        return {"nmi": nmi, "accuracy": accuracy}[measure](outcome.assignments, sample.labels)
+        return MEASURES[measure](outcome.assignments, sample.labels)
 
 
 def mean_and_stdev(values: Sequence[float]) -> tuple[float, float]:
@@ -86,13 +85,6 @@ def run_grid(
         if journal:
             journal.append(sample, new)
     return Grid(outcomes, runs)
-
-
-def require_runs(runs: int) -> None:
-    """Refuse a number of runs that is none, or more than anyone could wait for."""
-    require_count("runs", runs)
-    if runs > MAX_RUNS:
-        raise InputError(f"runs must be at most {MAX_RUNS:,}, not {runs:,}")
 
 
 def _missing(sample: Sample, seed: int, methods: list[Method], known: Outcomes) -> list[Trial]:

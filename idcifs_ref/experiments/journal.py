@@ -8,11 +8,11 @@ from hashlib import sha256
 from pathlib import Path
 from zlib import crc32
 
-from idcifs_ref.corpora.documents import warn
-from idcifs_ref.corpora.text_files import AnyPath
+from idcifs_ref.errors import warn
 from idcifs_ref.experiments import trials
 from idcifs_ref.experiments.trials import Outcome, Sample
 from idcifs_ref.methods import Method
+from idcifs_ref.output.files import AnyPath
 
 VERSION = 1
 Outcomes = Mapping[tuple[int, Method], Outcome]  # of one sample, by seed and method
@@ -58,7 +58,7 @@ class Journal:
 def serialize(outcomes: Outcomes) -> bytes:
     """A line for each run: a checksum and JSON. The newline comes first, to end any torn line."""
     records = (
-        {"version": VERSION, "seed": seed, "method": astuple(method), "outcome": outcome}
+        {"version": VERSION, "seed": seed, "method": astuple(method)[:5], "outcome": outcome}
         for (seed, method), outcome in outcomes.items()
     )
     lines = (json.dumps(record, separators=(",", ":")).encode() for record in records)

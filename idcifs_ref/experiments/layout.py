@@ -17,9 +17,9 @@ NAMES = {
 }
 
 
-def named(key: str) -> str:
+def named(key: object) -> str:
     """An algorithm, a feature set or a measure, as the paper writes it."""
-    return NAMES.get(key, key)
+    return NAMES.get(str(key), str(key))
 
 
 def extent(grid: Grid) -> str:

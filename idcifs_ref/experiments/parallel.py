@@ -3,23 +3,18 @@
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import (
-    BrokenExecutor,
-    Executor,
-    Future,
-    InvalidStateError,
-    ProcessPoolExecutor,
-)
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from multiprocessing import Queue, active_children, parent_process
+from functools import partial
+from multiprocessing import Pipe, Process, parent_process
 from queue import SimpleQueue
 from threading import Thread, current_thread, main_thread
 from typing import Any, TypeVar
 
-from idcifs_ref.errors import InputError
-from idcifs_ref.methods import require_count
+from idcifs_ref.errors import InputError, require_count
 
 MAX_JOBS = 256
+WORKER_DIED = "a worker died, perhaps out of memory: try fewer --jobs"
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 OnProgress = Callable[[int, int], object]  # is given the tasks done, and the tasks in all
@@ -83,37 +78,48 @@ def process_pool(jobs: int | None = None) -> Iterator[Executor | None]:
     if jobs == 1:
         yield None
         return
-    others = set(active_children())
-    with _Pool(jobs) as pool:
-        try:
-            yield pool
-        except BaseException as error:
-            for worker in set(active_children()) - others:
-                worker.terminate()
-            if isinstance(error, BrokenExecutor):
-                message = "a worker died, perhaps out of memory: try fewer --jobs"
-                raise ChildProcessError(message) from None
-            raise
+    pool = _Pool(jobs)
+    try:
+        yield pool
+        pool.shutdown()
+    finally:
+        for worker in pool.workers:
+            worker.terminate()
+        pool.shutdown(cancel_futures=True)
 
 
-class _Pool(ProcessPoolExecutor):
-    """A pool that can lose its workers. Python 3.11's own then hangs, in either of two ways."""
+class _Pool(ThreadPoolExecutor):
+    """Threads that each pass a task to a process, and wait for its answer.
 
-    _call_queue: "Queue[Any]"
+    Python 3.11's own pool of processes can hang when it loses one. Here a pipe simply ends.
+    """
 
     def __init__(self, jobs: int) -> None:
-        super().__init__(jobs, initializer=_follow_parent)
-        self._call_queue.cancel_join_thread()  # Never wait to send a task to a dead worker.
+        super().__init__(jobs)
+        self.workers: list[Process] = []
+        self._idle: SimpleQueue[Any] = SimpleQueue()
+        for _ in range(jobs):
+            ours, theirs = Pipe()
+            self.workers.append(Process(target=_serve, args=[theirs], daemon=True))
+            with theirs:
+                self.workers[-1].start()
+            self._idle.put(ours)
 
     def submit(self, fn: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
-        future = super().submit(fn, *args, **kwargs)
+        return super().submit(self._pass_on, partial(fn, *args, **kwargs))
 
-        def fail(exception: BaseException | None) -> None:
-            with suppress(InvalidStateError):  # A broken pool fails even its cancelled tasks.
-                Future.set_exception(future, exception)
-
-        future.set_exception = fail  # type: ignore[method-assign]
-        return future
+    def _pass_on(self, task: Callable[[], object]) -> Any:
+        pipe = self._idle.get()
+        try:
+            pipe.send(task)
+            result, error = pipe.recv()
+        except (EOFError, OSError):
+            raise ChildProcessError(WORKER_DIED) from None
+        finally:
+            self._idle.put(pipe)
+        if error:
+            raise error
+        return result
 
 
 def cores() -> int:
@@ -121,8 +127,8 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _follow_parent() -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
+def _serve(pipe: Any) -> None:
+    """A worker. It leaves Ctrl-C to its parent, and does not outlive it."""
 
     def exit_with_parent() -> None:
         if parent := parent_process():
@@ -131,3 +137,10 @@ def _follow_parent() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=exit_with_parent, daemon=True).start()
+    with suppress(EOFError, OSError):
+        while True:
+            try:
+                reply: object = pipe.recv()(), None
+            except Exception as error:
+                reply = None, error
+            pipe.send(reply)

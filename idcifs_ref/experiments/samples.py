@@ -6,12 +6,12 @@ from pathlib import Path
 
 from idcifs_ref.api.clustering import prepared
 from idcifs_ref.corpora.datasets import read_dataset
-from idcifs_ref.corpora.documents import Documents
+from idcifs_ref.corpora.documents import Documents, classes_in
 from idcifs_ref.corpora.named import DATASETS, is_dataset
 from idcifs_ref.corpora.read import read_corpus
-from idcifs_ref.corpora.text_files import AnyPath
 from idcifs_ref.errors import InputError
 from idcifs_ref.experiments.trials import Sample
+from idcifs_ref.output.files import AnyPath
 
 PAPERS_SPELLING = {"3-classic": "3-Classic"}
 UNPUBLISHED = ("d2-d2&d3-d3", "d-h-i")
@@ -53,12 +53,5 @@ def load_samples(
 
 def sample_of(name: str, documents: Documents, comparable: bool = False) -> Sample:
     """Check and preprocess labelled documents, once for all the runs."""
-    if documents.labels is None:
-        raise InputError(
-            f"{name} has no labels, and the experiments need them: "
-            "a folder for each class, or a label column (--label-column)"
-        )
-    k = len(set(documents.labels))
-    if k == 1:
-        raise InputError(f"every document of {name} has the same label; two classes are the least")
-    return Sample(name, prepared(documents, k).corpus, documents.labels, comparable)
+    k = classes_in(documents, name)
+    return Sample(name, prepared(documents, k).corpus, documents.labels or (), comparable)

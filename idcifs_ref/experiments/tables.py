@@ -11,16 +11,17 @@ from statistics import fmean
 from textwrap import fill
 from typing import NamedTuple
 
-from idcifs_ref.experiments.grid import RUNS, Grid, mean_and_stdev, run_grid
+from idcifs_ref.api.intervals import RUNS
+from idcifs_ref.experiments.grid import Grid, mean_and_stdev, run_grid
 from idcifs_ref.experiments.journal import Journal
 from idcifs_ref.experiments.layout import extent, markdown, named
 from idcifs_ref.experiments.parallel import OnProgress
 from idcifs_ref.experiments.trials import Sample
 from idcifs_ref.methods import ALGORITHMS, FEATURE_SETS, Method
+from idcifs_ref.metrics import MEASURES
 from idcifs_ref.output.files import csv_text
 from idcifs_ref.output.text import table
 
-MEASURES = ("nmi", "accuracy", "jaccard")
 TABLE_NUMBERS = {"kmeans": 2, "emnb": 3}
 
 
@@ -139,7 +140,7 @@ class Tables:
         rows: dict[tuple[str, str], list[str]] = {}
         for cell in self.cells:
             if cell.algorithm == algorithm:
-                start = [cell.dataset if cell.measure == MEASURES[0] else "", named(cell.measure)]
+                start = [cell.dataset if cell.measure == "nmi" else "", named(cell.measure)]
                 rows.setdefault((cell.dataset, cell.measure), start).append(str(cell))
         return [["dataset", "measure", *map(named, FEATURE_SETS)], *rows.values()]
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.feedback import ideal_features, total_shown
 from idcifs_ref.kmeans import Seed
-from idcifs_ref.methods import Method, rounds_of, run_to_end
-from idcifs_ref.trace import Assignments, Round, Run
+from idcifs_ref.methods import Method, Run, rounds_of, run_to_end
+from idcifs_ref.trace import Assignments, Round
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,1 +1,1 @@
-"""Meta clustering, from the slides, and the consensus of many clusterings."""
+"""Meta clustering, from the slides."""

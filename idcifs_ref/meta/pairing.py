@@ -1,37 +1,18 @@
-"""Two clusterings side by side: one displayed in the other, numbered alike, and half way."""
+"""Clusterings taken together: how far two agree, half way between them, and many merged."""
 
-from collections import Counter
-from itertools import combinations
+from collections.abc import Sequence
 from operator import eq
 from statistics import fmean
 
+from idcifs_ref.consensus.numbering import numbered_like, overlaps, renumbered
 from idcifs_ref.corpus import Corpus
-from idcifs_ref.sparse import Stack, mean
+from idcifs_ref.kmeans import cluster_means, kmeans, objective
+from idcifs_ref.sparse import Vector, mean
 from idcifs_ref.tfidf import document_vectors
 from idcifs_ref.trace import Assignments, Round, by_cluster, unweighted
 
-
-def overlaps(first: Round, second: Round) -> list[list[int]]:
-    """How many documents each cluster of the first shares with each cluster of the second."""
-    both = Counter(zip(first.assignments, second.assignments, strict=True))
-    return [[both[a, b] for b in range(second.k)] for a in range(first.k)]
-
-
-def numbered_like(clustering: Round, model: Round) -> Assignments:
-    """Swap the clusters' numbers for as long as that makes more documents agree with the model.
-
-    >>> numbered_like(Round(0, 2, (0, 0, 1, 1), {}), Round(0, 2, (1, 1, 1, 0), {}))
-    (1, 1, 0, 0)
-    """
-    shared = overlaps(clustering, model)
-    number, improved = list(range(model.k)), True
-    while improved:
-        improved = False
-        for a, b in combinations(range(model.k), 2):
-            i, j = number[a], number[b]
-            if shared[a][j] + shared[b][i] > shared[a][i] + shared[b][j]:
-                number[a], number[b], improved = j, i, True
-    return tuple(number[a] for a in clustering.assignments)
+__all__ = ["agreement", "halfway", "merge", "overlaps"]
+MAX_STARTS = 5  # of K-Means, in a merge
 
 
 def agreement(first: Round, second: Round) -> float:
@@ -40,16 +21,15 @@ def agreement(first: Round, second: Round) -> float:
 
 
 def halfway(corpus: Corpus, first: Round, second: Round) -> Assignments:
-    """What the two agree on stays, and each has its way with half of the other documents.
+    """A clustering that follows the first on half of the disputed documents, and else the second.
 
-    A vote between two is always a tie, so the words decide: a document follows the second
-    clustering if that puts it nearer to the agreed documents, compared with the other disputes.
+    Each cluster gets a centroid from the documents that both put in it. The disputed documents
+    that follow the second clustering are those that it places best, going by these centroids.
     """
     ours, theirs = first.assignments, numbered_like(second, first)
     vectors = document_vectors(corpus, unweighted({**first.features, **second.features}))
     agreed = [i for i in range(len(corpus)) if ours[i] == theirs[i]]
-    cores = by_cluster([vectors[i] for i in agreed], [ours[i] for i in agreed], first.k)
-    centroids = Stack(map(mean, cores))
+    centroids = cluster_means([vectors[i] for i in agreed], [ours[i] for i in agreed], first.k)
 
     def cost_of_following(i: int) -> float:
         distances = centroids.squared_distances(vectors[i])
@@ -58,3 +38,25 @@ def halfway(corpus: Corpus, first: Round, second: Round) -> Assignments:
     disputed = sorted(set(range(len(corpus))).difference(agreed))
     following = set(sorted(disputed, key=cost_of_following)[: len(disputed) // 2])
     return tuple(theirs[i] if i in following else ours[i] for i in range(len(corpus)))
+
+
+def merge(clusterings: Sequence[Sequence[int]], k: int) -> Assignments:
+    """The K clusters that agree best with all the clusterings, however those are numbered.
+
+    A document becomes a vector of its memberships. The squared distance between two documents is
+    then twice the number of clusterings that part them, so K-Means on these vectors clusters the
+    co-association matrix without ever building its N² cells.
+
+    >>> merge([[0, 0, 1, 1, 1], [1, 1, 0, 0, 0], [0, 0, 0, 1, 1]], k=2)
+    (0, 0, 1, 1, 1)
+    """
+    vectors: list[Vector] = [
+        {f"{run}:{j}": 1.0 for run, j in enumerate(memberships)}
+        for memberships in zip(*clusterings, strict=True)
+    ]
+    ends = []
+    for start in clusterings[:MAX_STARTS]:
+        clusters = by_cluster(vectors, start, max(k, max(start) + 1))
+        *_, last = kmeans(vectors, list(map(mean, sorted(clusters, key=len, reverse=True)[:k])))
+        ends.append((round(objective(vectors, last.assignments, last.centroids), 6), last))
+    return renumbered(min(ends, key=lambda end: end[0])[1].assignments)

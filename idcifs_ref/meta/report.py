@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import combinations
 
+from idcifs_ref.consensus.numbering import overlaps
 from idcifs_ref.meta.hierarchy import Tree
 from idcifs_ref.meta.mds import Point
-from idcifs_ref.meta.pairing import overlaps
 from idcifs_ref.meta.result import MetaResult
 from idcifs_ref.output.page import COLOURS, page, text
 from idcifs_ref.output.text import counted, one_line

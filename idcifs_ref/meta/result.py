@@ -7,17 +7,18 @@ from functools import cached_property
 from textwrap import fill
 
 from idcifs_ref.api.result import WIDTH, Result
+from idcifs_ref.consensus.numbering import overlaps
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.errors import InputError
 from idcifs_ref.meta.distances import overlap_distance
 from idcifs_ref.meta.hierarchy import Matrix, Tree
 from idcifs_ref.meta.mds import Point, mds
-from idcifs_ref.meta.merging import merge
-from idcifs_ref.meta.pairing import halfway, overlaps
+from idcifs_ref.meta.pairing import halfway, merge
 from idcifs_ref.meta.variety import Candidate
 from idcifs_ref.meta.weights import as_round
+from idcifs_ref.methods import Run
 from idcifs_ref.output.text import counted, table
-from idcifs_ref.trace import Assignments, Round, Run
+from idcifs_ref.trace import Assignments, Round
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class MetaResult:
         return self._result(as_round(corpus, k, merged), name)
 
     def _result(self, clustering: Round, name: str) -> Result:
-        return Result(self.documents, Run((clustering,), "converged"), f"meta clustering: {name}")
+        return Result(self.documents, Run((clustering,)), f"meta clustering: {name}")
 
     @cached_property
     def results(self) -> dict[int, Result]:

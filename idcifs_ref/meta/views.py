@@ -1,23 +1,22 @@
 """Meta clustering: cluster the clusterings, and let each group of them offer one view."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from itertools import islice
 from math import fsum
 
 from idcifs_ref.api.clustering import prepared
+from idcifs_ref.consensus.numbering import renumbered
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.dcifs import dcifs
-from idcifs_ref.errors import InputError
+from idcifs_ref.errors import InputError, require_count, require_one_of
 from idcifs_ref.kmeans import resume_kmeans
 from idcifs_ref.meta.distances import hop_distance, overlap_distance
 from idcifs_ref.meta.hierarchy import MAX_LEAVES, Matrix, agglomerate
-from idcifs_ref.meta.merging import merge, renumbered
-from idcifs_ref.meta.pairing import agreement
+from idcifs_ref.meta.pairing import agreement, merge
 from idcifs_ref.meta.result import MetaResult, View
 from idcifs_ref.meta.variety import Candidate, candidates
-from idcifs_ref.methods import Method, require_count, require_one_of
+from idcifs_ref.methods import Method
 from idcifs_ref.metrics import nmi
 from idcifs_ref.trace import Assignments, Round
 
@@ -94,7 +93,7 @@ def settled(corpus: Corpus, k: int, assignments: Assignments) -> Round:
     """A clustering after a little of Algorithm 3, as a round 0."""
     rounds = dcifs(corpus, resume_kmeans, Round(0, k, assignments, {}), Method.m)
     *_, last = islice(rounds, 1 + SETTLING_ROUNDS)
-    return replace(last, number=0, assignments=renumbered(last.assignments))
+    return Round(0, k, renumbered(last.assignments), last.features, iterations=last.iterations)
 
 
 def _view(corpus: Corpus, k: int, group: Sequence[int], made: Sequence[Candidate]) -> View:

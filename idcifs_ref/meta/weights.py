@@ -5,17 +5,17 @@ from math import sqrt
 
 from idcifs_ref.api.clustering import prepared
 from idcifs_ref.api.result import Result
+from idcifs_ref.api.summary import centroids_of
 from idcifs_ref.chi_square import chi_square_scores
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.errors import InputError
 from idcifs_ref.kmeans import Seed, first_kmeans, objective
-from idcifs_ref.methods import Method
+from idcifs_ref.methods import Method, Run
 from idcifs_ref.output.files import csv_text
-from idcifs_ref.sparse import mean
 from idcifs_ref.tfidf import document_vectors
 from idcifs_ref.ties import ranked
-from idcifs_ref.trace import Features, Round, Run, by_cluster
+from idcifs_ref.trace import Features, Round
 
 RESTARTS = 10
 
@@ -51,12 +51,11 @@ def cluster_by_weights(
     vectors = document_vectors(corpus, features)
 
     def cost(run: Round) -> float:
-        centroids = list(map(mean, by_cluster(vectors, run.assignments, k)))
-        return round(objective(vectors, run.assignments, centroids), 9)
+        return round(objective(vectors, run.assignments, centroids_of(documents, run)), 9)
 
     seeds = (Seed(k, seed * RESTARTS + n) for n in range(RESTARTS))
     final = min((first_kmeans(corpus, features, start) for start in seeds), key=cost)
-    return Result(documents, Run((final,), "converged"), "K-Means on a view's feature weights")
+    return Result(documents, Run((final,)), "K-Means on a view's feature weights")
 
 
 def weights_csv(documents: Documents, weights: Features) -> str:

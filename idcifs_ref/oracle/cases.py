@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from idcifs_ref.corpora.named import samples_folder
-from idcifs_ref.corpora.text_files import AnyPath, read_bytes
+from idcifs_ref.corpora.text_files import read_bytes
 from idcifs_ref.errors import InputError
 from idcifs_ref.oracle.compare import Json
 from idcifs_ref.oracle.judge import Judge
 from idcifs_ref.oracle.operations import OPERATIONS, VERSION, divergence, flaw
 from idcifs_ref.oracle.reference import reference
-from idcifs_ref.output.files import write_text
+from idcifs_ref.output.files import AnyPath, write_text
 from idcifs_ref.ties import TIE
 
 FORMAT = "idcifs-oracle"

@@ -11,9 +11,7 @@ from typing import NamedTuple
 
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.corpora.read import read_corpus
-from idcifs_ref.corpora.text_files import AnyPath
-from idcifs_ref.errors import InputError
-from idcifs_ref.methods import require_count, require_one_of
+from idcifs_ref.errors import InputError, require_count, require_one_of
 from idcifs_ref.oracle.cases import Case, read_cases, vectors, write_cases
 from idcifs_ref.oracle.compare import Json, shown
 from idcifs_ref.oracle.generate import corpus_cases, random_cases
@@ -23,7 +21,7 @@ from idcifs_ref.oracle.operations import OPERATIONS, VERSION, divergence
 from idcifs_ref.oracle.process import Fault, Process, require_timeout
 from idcifs_ref.oracle.report import Failure, Report
 from idcifs_ref.oracle.shrink import shrink
-from idcifs_ref.output.files import unused
+from idcifs_ref.output.files import AnyPath, unused
 
 SMALL = 20_000  # characters of a request that is cheap to put to every catalogued mistake
 TIMEOUT = 20.0

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from random import Random
 
+from idcifs_ref.api.clustering import require_clusterable
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.dcifs import initial_clustering
@@ -11,7 +12,7 @@ from idcifs_ref.em_nb import certain, feature_weights
 from idcifs_ref.errors import InputError
 from idcifs_ref.feedback import ideal_features
 from idcifs_ref.kmeans import Seed, choose_start
-from idcifs_ref.methods import ALGORITHMS, Method, require_clusterable
+from idcifs_ref.methods import ALGORITHMS, Method
 from idcifs_ref.oracle.cases import Case
 from idcifs_ref.oracle.compare import Json
 from idcifs_ref.oracle.operations import OPERATIONS

@@ -8,11 +8,11 @@ from typing import ClassVar
 from idcifs_ref.chi_square import chi_square_scores
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.em_nb import Model, certain, e_step, m_step, weighted_counts
-from idcifs_ref.kmeans import assign, update
+from idcifs_ref.kmeans import assign, cluster_means, update
 from idcifs_ref.oracle.compare import Json
 from idcifs_ref.oracle.judge import Judge
 from idcifs_ref.oracle.steps import follow_features, follow_selection, follow_weights
-from idcifs_ref.sparse import Stack, Vector, mean
+from idcifs_ref.sparse import Stack, Vector
 from idcifs_ref.tfidf import document_vectors, mean_tfidf
 from idcifs_ref.ties import argmax
 from idcifs_ref.trace import (
@@ -21,7 +21,6 @@ from idcifs_ref.trace import (
     Assignments,
     Features,
     Feedback,
-    by_cluster,
     unweighted,
 )
 
@@ -240,7 +239,7 @@ class Rounds(Loop):
         if self.request["algorithm"] == "kmeans":
             with judge.at(self.cluster):
                 vectors = self._vectors(features, turn)
-            start = list(map(mean, by_cluster(vectors, self.assignments, self.k)))
+            start = cluster_means(vectors, self.assignments, self.k)
             with judge.at(self.initialise):
                 inner = self._kmeans(vectors, start, turn)
         else:

@@ -38,12 +38,15 @@ class Mistake:
         kind = "another defensible reading of the paper" if self.reading else "a known mistake"
         return f"This matches {kind}, {self.name} ({title(self.place)}): {self.summary}"
 
+    @property
+    def applies(self) -> bool:
+        """Whether the module still has the text that the mistake replaces, exactly once."""
+        return source(self.module).count(self.old) == 1
+
     def patch(self, text: str) -> str:
         """The module's text with the mistake in it."""
-        if (n := text.count(self.old)) != 1:
-            raise LookupError(
-                f"{self.name}: {self.module}.py holds {self.old!r} {n} times, not once"
-            )
+        if text.count(self.old) != 1:
+            raise LookupError(f"{self.name}: {self.module}.py must hold {self.old!r} exactly once")
         return text.replace(self.old, self.new)
 
     def copy(self) -> Copy:
@@ -73,10 +76,16 @@ class Mistake:
 
 
 @cache
+def entries() -> dict[str, Mistake]:
+    """Every entry of mistakes.toml, by name."""
+    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return {name: Mistake(name, **entry) for name, entry in table.items()}
+
+
+@cache
 def catalogue() -> dict[str, Mistake]:
-    """Every mistake, by name."""
-    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    return {name: Mistake(name, **entry) for name, entry in entries.items()}
+    """The mistakes by name. An edit of the paper's modules loses only those whose text it hits."""
+    return {name: mistake for name, mistake in entries().items() if mistake.applies}
 
 
 def recognise(

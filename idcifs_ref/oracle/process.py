@@ -11,9 +11,9 @@ from subprocess import PIPE, Popen, TimeoutExpired
 from threading import Thread
 from typing import IO, Self
 
-from idcifs_ref.corpora.text_files import AnyPath
 from idcifs_ref.errors import InputError
 from idcifs_ref.oracle.compare import Json, shown
+from idcifs_ref.output.files import AnyPath
 from idcifs_ref.output.text import printable
 
 MAX_REPLY = 256 * 2**20

@@ -1,6 +1,6 @@
 """The reference as a candidate: the protocol's operations, on a copy of the paper's modules."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.oracle.compare import Json
 from idcifs_ref.oracle.copies import Copy
-from idcifs_ref.trace import Round, Step
+from idcifs_ref.trace import KMeansStep, Round, Step
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,10 @@ class Script:
 
 
 class Implementation:
-    """Answers requests with a copy of the paper's modules, which it keeps for itself."""
+    """Answers requests with a copy of the paper's modules, which may have a mistake in it."""
 
     def __init__(self, paper: Copy) -> None:
         self.paper = paper
-        self.last: Json = {}  # the latest run of Algorithm 1 or 2, as the protocol reports it
-        kmeans, em_nb = vars(self.paper["kmeans"]), vars(self.paper["em_nb"])
-        kmeans["kmeans"] = self._watched(kmeans["kmeans"], vectors=0, initial=1)
-        em_nb["em_nb"] = self._watched(em_nb["em_nb"], initial=3)
 
     def answer(self, request: Json) -> Json:
         """The reply to a valid request."""
@@ -38,17 +34,6 @@ class Implementation:
             arguments["corpus"] = Corpus(arguments.pop("documents"))
         reply: Json = getattr(self, f"_{request['op']}")(**arguments)
         return reply
-
-    def _watched(self, algorithm: Callable[..., Iterable[Step]], **inputs: int) -> Any:
-        """Algorithms 3 and 5 keep only the last step of a round. This keeps them all."""
-
-        def run(*arguments: Any) -> Iterable[Step]:
-            steps = list(algorithm(*arguments))
-            self.last = {name: _listed(arguments[i]) for name, i in inputs.items()}
-            self.last |= _clustering(steps)
-            return iter(steps)
-
-        return run
 
     def _words(self, text: str, stop_words: list[str]) -> Json:
         return {"words": self.paper["tokenizer"].content_words(text, frozenset(stop_words))}
@@ -107,12 +92,12 @@ class Implementation:
 
     def _dcifs(self, corpus: Corpus, algorithm: str, start: list[int], m: int) -> Json:
         rounds = self.paper["dcifs"].dcifs(corpus, self._clusterer(algorithm), start, m)
-        return _run([{"features": each.features} | self.last for each in rounds])
+        return _run(list(map(_round, rounds)))
 
     def _idcifs(self, corpus: Corpus, algorithm: str, start: list[int], **given: Any) -> Json:
         clusterer, user = self._clusterer(algorithm), Script(given.pop("replies"))
         rounds = self.paper["idcifs"].idcifs(corpus, clusterer, start, user, **given)
-        return _run([_record(r.feedback) | {"features": r.features} | self.last for r in rounds])
+        return _run([_record(each.feedback) | _round(each) for each in rounds])
 
     def _clusterer(self, algorithm: str) -> Any:
         kmeans, em_nb = self.paper["kmeans"], self.paper["em_nb"]
@@ -130,12 +115,19 @@ def _listed(value: Any) -> Any:
 
 
 def _record(value: Any) -> Json:
-    return {each.name: _listed(getattr(value, each.name)) for each in fields(value)}
+    return {each.name: _listed(getattr(value, each.name)) for each in fields(value) if each.compare}
 
 
 def _clustering(steps: Iterable[Step]) -> Json:
     records = list(map(_record, steps))
     return {"assignments": records[-1]["assignments"], "steps": records}
+
+
+def _round(at: Round) -> Json:
+    steps = list(at.steps)
+    vectors = {"vectors": list(steps[0].vectors)} if isinstance(steps[0], KMeansStep) else {}
+    initial = _listed(steps[0].before)
+    return {"features": at.features, **vectors, "initial": initial, **_clustering(steps)}
 
 
 def _run(rounds: list[Json]) -> Json:

@@ -9,9 +9,10 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from idcifs_ref.corpora.text_files import AnyPath
 from idcifs_ref.errors import InputError
 from idcifs_ref.output.text import printable
+
+AnyPath = str | os.PathLike[str]
 
 
 def require_writable(path: AnyPath, inputs: Iterable[AnyPath | None] = ()) -> None:

@@ -1,7 +1,7 @@
 """Plain text that is safe to show in a terminal."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 # Control characters, the marks that reverse the direction of text, and halves of surrogate pairs.
 UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -29,6 +29,17 @@ def counted(n: int, noun: str) -> str:
     ('1 round', '1,200 words')
     """
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
+
+
+def short_list(names: Iterable[object], limit: int = 5) -> str:
+    """A short list for a message.
+
+    >>> short_list("abcd", limit=2)
+    'a, b and 2 more'
+    """
+    every = list(map(str, names))
+    more = f" and {len(every) - limit:,} more" if len(every) > limit else ""
+    return ", ".join(every[:limit]) + more
 
 
 def table(rows: Sequence[Sequence[object]], left: int = 1) -> str:

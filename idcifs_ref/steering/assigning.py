@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from idcifs_ref.corpora.documents import Documents, some, warn
-from idcifs_ref.corpora.text_files import AnyPath
-from idcifs_ref.output.files import csv_text
-from idcifs_ref.output.text import counted, table
+from idcifs_ref.corpora.documents import Documents
+from idcifs_ref.errors import warn
+from idcifs_ref.output.files import AnyPath, csv_text
+from idcifs_ref.output.text import counted, short_list, table
 from idcifs_ref.steering.saving import RunFile
 from idcifs_ref.steering.source import digests, with_stop_words
 from idcifs_ref.steering.state import State
@@ -71,6 +71,6 @@ def assign(saved_run: AnyPath, documents: Documents | Iterable[str]) -> Assigned
     if blank := [name for name, x in zip(new.ids, counts, strict=True) if features.isdisjoint(x)]:
         warn(
             f"{counted(len(blank), 'document')} with none of the run's features, "
-            f"whose cluster means nothing: {some(blank)}"
+            f"whose cluster means nothing: {short_list(blank)}"
         )
     return assigned(state, new, (held.get(document, j) for document, j in placed))

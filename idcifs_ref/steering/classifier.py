@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from idcifs_ref.api.summary import model_of
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.corpus import Counts
-from idcifs_ref.em_nb import Model, e_step, m_step, weighted_counts
+from idcifs_ref.em_nb import Model, e_step, weighted_counts
 from idcifs_ref.kmeans import assign
-from idcifs_ref.sparse import Stack, Vector, mean, reweighted
+from idcifs_ref.sparse import Stack, Vector, reweighted
 from idcifs_ref.tfidf import inverse_document_frequencies, unit_vector
 from idcifs_ref.ties import argmax
-from idcifs_ref.trace import Round, by_cluster, unweighted
+from idcifs_ref.trace import Round, unweighted
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,11 @@ class Classifier:
 
 
 def classifier_of(documents: Documents, at: Round) -> Classifier:
-    """The last update or M step of a round, taken again."""
-    corpus, occupied = documents.corpus, tuple(sorted(set(at.assignments)))
-    if at.posteriors is None:
-        scale = reweighted(inverse_document_frequencies(corpus, at.features), at.features)
-        members = by_cluster(documents.vectors(at.features), at.assignments, at.k)
-        return Classifier(occupied, scale, tuple(mean(members[j]) for j in occupied))
-    counts = weighted_counts(corpus.counts, at.features)
-    classes = [m_step(counts, at.features, [row[j] for row in at.posteriors]) for j in occupied]
-    priors, profiles = zip(*classes, strict=True)
+    """A round's model, without its empty clusters."""
+    model, occupied = model_of(documents, at), tuple(sorted(set(at.assignments)))
+    profiles = tuple(model.profiles[j] for j in occupied)
+    if model.priors is None:
+        idf = inverse_document_frequencies(documents.corpus, at.features)
+        return Classifier(occupied, reweighted(idf, at.features), profiles)
+    priors = tuple(model.priors[j] for j in occupied)
     return Classifier(occupied, unweighted(at.features), profiles, priors)

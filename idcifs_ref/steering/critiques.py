@@ -8,7 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 
+from idcifs_ref.api.clustering import require_clusterable
+from idcifs_ref.api.summary import centroids_of
 from idcifs_ref.chi_square import rank_by_chi_square
+from idcifs_ref.consensus.committee import consensus_round
+from idcifs_ref.consensus.numbering import numbered_like
 from idcifs_ref.constraints.links import Constraints, Pair
 from idcifs_ref.constraints.placement import place, require_consistent
 from idcifs_ref.corpora.documents import Documents
@@ -16,12 +20,9 @@ from idcifs_ref.corpus import Corpus
 from idcifs_ref.em_nb import feature_weights
 from idcifs_ref.errors import InputError
 from idcifs_ref.feedback import Reply, feature_set
-from idcifs_ref.meta.consensus import consensus_round
-from idcifs_ref.meta.pairing import agreement, numbered_like
+from idcifs_ref.meta.pairing import agreement
 from idcifs_ref.meta.variety import candidates
 from idcifs_ref.meta.views import SAME_VIEW
-from idcifs_ref.methods import require_clusterable
-from idcifs_ref.sparse import Stack, mean
 from idcifs_ref.steering.state import Snapshot, State
 from idcifs_ref.trace import Round, by_cluster
 
@@ -36,8 +37,7 @@ def constrained(documents: Documents, old: Snapshot, constraints: Constraints) -
     require_consistent(constraints, at.k, documents.ids)
     if not constraints.broken_by(at.assignments):
         return replace(old, constraints=constraints)
-    vectors = documents.vectors(at.features)
-    centroids = Stack(map(mean, by_cluster(vectors, at.assignments, at.k)))
+    vectors, centroids = documents.vectors(at.features), centroids_of(documents, at)
 
     def toll(own: int, j: int) -> int:
         disturbs = own in old.kept or j in old.kept
@@ -149,8 +149,9 @@ def _part(documents: Documents, members: Sequence[int], k: int) -> Corpus:
 
 
 def _reassigned(old: Snapshot, assignments: Sequence[int], numbers: Sequence[int]) -> Snapshot:
-    """EM-NB's soft posteriors no longer hold, so it will start again from these clusters."""
-    new = replace(old.round, k=len(numbers), assignments=tuple(assignments), posteriors=None)
+    """The posteriors and the model no longer hold, so the next round starts from the clusters."""
+    at = old.round
+    new = Round(at.number, len(numbers), tuple(assignments), at.features, at.feedback)
     return replace(old, round=new, numbers=tuple(numbers))
 
 

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 
-from idcifs_ref.corpora.text_files import AnyPath
 from idcifs_ref.errors import InputError
-from idcifs_ref.output.files import csv_text, require_writable, unused, write_text
+from idcifs_ref.output.files import AnyPath, csv_text, require_writable, unused, write_text
 from idcifs_ref.steering.assigning import assigned
 from idcifs_ref.steering.session import Session
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from operator import ne
 
+from idcifs_ref.consensus.numbering import overlaps
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.feedback import Reply
-from idcifs_ref.meta.pairing import overlaps
 from idcifs_ref.metrics import jaccard
 from idcifs_ref.steering.state import Controls, Snapshot, State
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
 
-from idcifs_ref.corpora.text_files import AnyPath, decode, read_bytes
+from idcifs_ref.corpora.text_files import decode, read_bytes
 from idcifs_ref.errors import InputError
 from idcifs_ref.methods import Method
-from idcifs_ref.output.files import replacing, require_writable
+from idcifs_ref.output.files import AnyPath, replacing, require_writable
 from idcifs_ref.steering import schema
 from idcifs_ref.steering.classifier import Classifier
 from idcifs_ref.steering.state import Controls, Snapshot, State

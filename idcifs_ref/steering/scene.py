@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from idcifs_ref.api.explain import moving_words
-from idcifs_ref.api.summary import Summary, most_typical, summarize
+from idcifs_ref.api.summary import Summary, centroids_of, most_typical, summarize
 from idcifs_ref.chi_square import rank_by_chi_square
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.feedback import unanswered
@@ -110,8 +110,8 @@ class Scene:
 
     def members(self, j: int) -> list[int]:
         """A cluster's documents, the most typical first."""
-        members, vectors = self._members[j], self.documents.vectors(self._round.features)
-        return most_typical(members, vectors, mean([vectors[i] for i in members]))
+        vectors = self.documents.vectors(self._round.features)
+        return most_typical(self._members[j], vectors, centroids_of(self.documents, self._round)[j])
 
     def holding(self, stems: Sequence[str]) -> list[int]:
         """The documents that have all of these stems."""

@@ -13,8 +13,8 @@ _hints = cache(get_type_hints)
 
 
 def as_fields(value: Any) -> dict[str, object]:
-    """A dataclass's fields, one level deep."""
-    return {field.name: getattr(value, field.name) for field in fields(value)}
+    """A dataclass's fields, one level deep, but for those that only say how it came about."""
+    return {field.name: getattr(value, field.name) for field in fields(value) if field.compare}
 
 
 def encode(value: object) -> str:
@@ -43,6 +43,6 @@ def decode(kind: Any, value: object, where: str) -> Any:
     if isinstance(kind, type) and issubclass(kind, Enum) and value in list(kind):
         return kind(value)
     if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
-        parts = _hints(kind).items()
+        parts = ((each.name, _hints(kind)[each.name]) for each in fields(kind) if each.compare)
         return kind(*(decode(hint, value.get(name), f"{where}.{name}") for name, hint in parts))
     raise ValueError(f"{where} is missing or of the wrong type")

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from idcifs_ref.constraints.links import Constraints
-from idcifs_ref.corpora.documents import Documents, some
-from idcifs_ref.errors import InputError
+from idcifs_ref.corpora.documents import Documents
+from idcifs_ref.errors import InputError, require_one_of
 from idcifs_ref.feedback import Reply
-from idcifs_ref.methods import Method, require_one_of
-from idcifs_ref.output.text import one_line
+from idcifs_ref.methods import Method
+from idcifs_ref.output.text import one_line, short_list
 from idcifs_ref.steering import critiques
 from idcifs_ref.steering.classifier import classifier_of
 from idcifs_ref.steering.rounds import next_round
@@ -178,7 +178,7 @@ class Session:
     def stems(self, *words: str) -> list[str]:
         """The stems that these words, or phrases, have in the documents."""
         if unknown := [repr(word) for word in words if not self.documents.stems(word)]:
-            raise InputError(f"in no document, or a stop word: {some(unknown)}")
+            raise InputError(f"in no document, or a stop word: {short_list(unknown)}")
         return [stem for word in words for stem in self.documents.stems(word)]
 
     def cluster(self, cluster: Cluster) -> int:
@@ -187,7 +187,9 @@ class Session:
         for j, number in enumerate(numbers):
             if wanted and wanted in (str(number), self.state.name(number).casefold()):
                 return j
-        raise InputError(f"there is no cluster {cluster!r}; the clusters are {some(numbers, 20)}")
+        raise InputError(
+            f"there is no cluster {cluster!r}; the clusters are {short_list(numbers, 20)}"
+        )
 
     def snapshot(self, number: int) -> Snapshot:
         """The snapshot with this number."""

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
-from idcifs_ref.corpora.documents import Documents, some
+from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.corpora.read import read_corpus
 from idcifs_ref.errors import InputError
+from idcifs_ref.output.text import short_list
 
 Digests = tuple[tuple[str, str], ...]  # each id, with a short digest of its text
 
@@ -69,7 +70,9 @@ def unchanged(documents: Documents, expected: Digests) -> Documents:
         "missing": [name for name in saved if name not in found],
         "new": [name for name in found if name not in saved],
     }
-    if listed := "; ".join(f"{how}: {some(names, 3)}" for how, names in changes.items() if names):
+    if listed := "; ".join(
+        f"{how}: {short_list(names, 3)}" for how, names in changes.items() if names
+    ):
         raise InputError(
             f"the corpus has changed since the run was saved ({listed}). Restore it, start a new "
             "run, or put it into the saved clusters with idcifs assign"

@@ -6,15 +6,15 @@ from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
 
-from idcifs_ref.api.clustering import prepared, start_of
+from idcifs_ref.api.clustering import prepared, require_distinct, start_of
 from idcifs_ref.api.result import Result
-from idcifs_ref.corpora.documents import Documents, some
-from idcifs_ref.corpora.text_files import AnyPath
+from idcifs_ref.consensus.committee import consensus_round
+from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.dcifs import initial_clustering
 from idcifs_ref.errors import InputError
-from idcifs_ref.meta.consensus import consensus_round
-from idcifs_ref.methods import Method, require_distinct
-from idcifs_ref.output.files import unused
+from idcifs_ref.methods import Method
+from idcifs_ref.output.files import AnyPath, unused
+from idcifs_ref.output.text import short_list
 from idcifs_ref.steering.classifier import classifier_of
 from idcifs_ref.steering.saving import RunFile, require_new
 from idcifs_ref.steering.session import Session
@@ -29,7 +29,7 @@ def steer(
     *,
     save: AnyPath | None = None,
     source: Source | None = None,
-    algorithm: str = Method.algorithm,
+    algorithm: str = "kmeans",
     m: int = Method.m,
     f: int = Method.f,
     g: float = Method.g,
@@ -107,7 +107,7 @@ def resume(
         raise InputError(f"{saved_run} does not say where its documents are: give the CORPUS too")
     documents = unchanged(documents, state.documents)
     if unknown := sorted(_words(state) - documents.spelling.keys()):
-        raise InputError(f"{saved_run} is damaged: no document has the stem {some(unknown)}")
+        raise InputError(f"{saved_run} is damaged: no document has the stem {short_list(unknown)}")
     return Session(documents, state, file)
 
 

@@ -14,15 +14,17 @@ from unittest.mock import patch
 sys.path.insert(0, str(Path(__file__).parents[2]))
 
 from idcifs_ref import cluster, read_corpus
-from idcifs_ref.api import beyond
+from idcifs_ref.api import other_methods as beyond
+from idcifs_ref.api.intervals import interval
 from idcifs_ref.chi_square import rank_by_chi_square
+from idcifs_ref.consensus import committee as consensus
+from idcifs_ref.consensus import em as consensus_em
+from idcifs_ref.consensus import questions as consensus_questions
 from idcifs_ref.constraints.em import without_lone_words
 from idcifs_ref.corpora.datasets import draw, newsgroups, read_dataset
 from idcifs_ref.corpora.named import DATASETS
-from idcifs_ref.experiments.intervals import interval
 from idcifs_ref.experiments.layout import markdown
-from idcifs_ref.meta import consensus, consensus_em, consensus_questions
-from idcifs_ref.meta.merging import merge
+from idcifs_ref.meta.pairing import merge
 from idcifs_ref.metrics import accuracy, nmi
 from idcifs_ref.sparse import reweighted
 
@@ -64,7 +66,7 @@ def compared(documents, seed, **feedback):
 
 def parts(documents, seed):
     """The consensus with one part taken out at a time."""
-    judge = consensus_em.Class.log_likelihood
+    judge = consensus_em.ClassCounts.log_likelihood
 
     def self_judged(self, x, size, _):
         return judge(self, x, size, 0.0)
@@ -73,7 +75,10 @@ def parts(documents, seed):
         return rank_by_chi_square(corpus, found.round.assignments, found.round.k)
 
     changes = {
-        "a document is evidence for itself": (consensus_em.Class, {"log_likelihood": self_judged}),
+        "a document is evidence for itself": (
+            consensus_em.ClassCounts,
+            {"log_likelihood": self_judged},
+        ),
         "counts are not scaled to length 1": (consensus_em, {"unit_vector": reweighted}),
         "a document counts as 100 words": (consensus_em, {"WORDS": 100}),
         "lone words stay": (beyond, {"without_lone_words": lambda corpus: corpus}),

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from idcifs_ref.meta.merging import renumbered
+from idcifs_ref.consensus.numbering import renumbered
 
 PENCIL = ("meta", "pencil", "-k", 2, "--clusterings", 12)
 

@@ -65,7 +65,7 @@ def test_a_corpus_named_like_one_of_the_papers_is_not_scored_against_it(idcifs, 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([], "experiment"),
+        ([], "EXPERIMENT"),
         (["tabels"], "invalid choice"),
         (["tables"], "idcifs data get"),
         (["tables", "--dataset", "D-H-I"], "never published"),

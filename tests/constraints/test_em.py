@@ -54,4 +54,5 @@ def test_constraints_come_one_a_round_unless_there_are_many(pairs, counts, rando
 
 
 def test_the_critic_stops_when_nothing_is_wrong():
-    assert len(list(criticised(TWO, 2, "ab", 5, 0, plain_em))) == 1
+    (first, _), (last, given) = criticised(TWO, 2, "ab", 5, 0, plain_em)
+    assert not given and last.assignments == first.assignments

@@ -1,7 +1,7 @@
 import os
 import signal
 import time
-from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from multiprocessing import active_children
 from multiprocessing.connection import wait
 from random import Random
@@ -79,7 +79,7 @@ def test_a_pool_that_breaks_passes_over_a_cancelled_task_and_fails_the_next():
         assert cancelled.cancel()
         for worker in active_children():
             worker.kill()
-        assert isinstance(last.exception(timeout=10), BrokenExecutor)
+        assert isinstance(last.exception(timeout=10), ChildProcessError)
 
 
 def test_ctrl_c_waits_until_the_executor_has_taken_every_task():

@@ -5,8 +5,9 @@ from random import Random
 import pytest
 
 from idcifs_ref import Documents, InputError, read_corpus
+from idcifs_ref.consensus.numbering import overlaps
 from idcifs_ref.corpus import Corpus
-from idcifs_ref.meta.pairing import agreement, halfway, overlaps
+from idcifs_ref.meta.pairing import agreement, halfway
 from idcifs_ref.meta.report import report
 from idcifs_ref.meta.variety import candidates, contrary_weights, zipf_weights
 from idcifs_ref.meta.views import meta_cluster
@@ -46,10 +47,10 @@ def test_every_clustering_has_exactly_one_view(meta):
 def test_a_seed_fixes_the_clusterings(random_corpus):
     corpus = random_corpus(Random(0))
 
-    def some(seed):
+    def short_list(seed):
         return [each.assignments for each in islice(candidates(corpus, 3, seed), 8)]
 
-    assert some(1) == some(1) != some(2)
+    assert short_list(1) == short_list(1) != short_list(2)
 
 
 def test_zipf_weights_fall_with_a_random_rank():

@@ -10,6 +10,7 @@ from idcifs_ref.oracle.checker import Examiner
 from idcifs_ref.oracle.copies import source
 from idcifs_ref.oracle.generate import random_cases
 from idcifs_ref.oracle.judge import PRECISIONS
+from idcifs_ref.oracle.mistakes import entries
 
 MISTAKES = catalogue()
 
@@ -19,6 +20,8 @@ def test_there_are_at_least_thirty_mistakes_besides_the_readings():
 
 
 def test_every_patch_applies_and_is_a_few_lines():
+    stale = [name for name, mistake in entries().items() if not mistake.applies]
+    assert not stale, f"in mistakes.toml, bring `old` up to date for: {', '.join(stale)}"
     for mistake in MISTAKES.values():
         assert mistake.patch(source(mistake.module)) != source(mistake.module)
         assert mistake.new.count("\n") <= 8

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from idcifs_ref import Documents, InputError, cluster, read_corpus
+from idcifs_ref.consensus.committee import consensus_round
 from idcifs_ref.feedback import ideal_features, simulated_user
-from idcifs_ref.meta.consensus import consensus_round
 from idcifs_ref.meta.views import meta_cluster
 from idcifs_ref.metrics import accuracy
 from idcifs_ref.steering import resume

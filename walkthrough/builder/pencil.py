@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import Any
 
 from idcifs_ref import Result, cluster, read_corpus
 from idcifs_ref.corpora.named import sample_path
-from idcifs_ref.em_nb import certain, resume_em_nb
-from idcifs_ref.kmeans import kmeans, resume_kmeans, update
+from idcifs_ref.em_nb import resume_em_nb
 from idcifs_ref.sparse import Vector
 from idcifs_ref.tfidf import document_vectors
 from idcifs_ref.trace import EMStep, KMeansStep, Round, Step, Table, finish
@@ -20,8 +20,10 @@ START = ("d1", "d5")
 @cache
 def result(algorithm: str, features: str) -> Result:
     """A cell of Table 1, with the chapters' parameters."""
+    sizes: dict[str, Any] = {"basic": {}, "interactive": {"m": M, "f": F, "g": G}}
+    options = sizes.get(features, {"m": M})
     return cluster(
-        PENCIL, K, algorithm=algorithm, features=features, m=M, f=F, g=G, start_documents=START
+        PENCIL, K, algorithm=algorithm, features=features, start_documents=START, **options
     )
 
 
@@ -75,30 +77,19 @@ class Moment:
 
     @property
     def step(self) -> Step:
-        """What the underlying algorithm yielded. A round keeps only its end, so it is rerun."""
-        if not self.round:
-            return list(kmeans(self.vectors, Moment(self.run).centroids))[self.iteration - 1]
-        resume = resume_em_nb if self.is_em else resume_kmeans
-        steps = resume(CORPUS, self.outcome.features, self.previous.outcome)
-        return list[Step](steps)[self.iteration - 1]
+        """What the underlying algorithm yielded or, at a round's start, is about to."""
+        return self.outcome.steps[max(0, self.iteration - 1)]
 
     @property
     def centroids(self) -> tuple[Vector, ...]:
         """Where K-Means' centroids are."""
-        if self.iteration:
-            step = self.step
-            assert isinstance(step, KMeansStep)
-            return step.centroids
-        if self.round:
-            return update(self.vectors, self.previous.outcome.assignments, [{}] * K)
-        return tuple(self.vectors[PENCIL.index(name)] for name in START)
+        step = self.step
+        assert isinstance(step, KMeansStep)
+        return step.centroids if self.iteration else tuple(step.before)
 
     @property
     def posteriors(self) -> Table:
         """What EM-NB believes."""
-        if self.iteration:
-            step = self.step
-            assert isinstance(step, EMStep)
-            return step.posteriors
-        before = self.previous.outcome
-        return before.posteriors or certain(before.assignments, K)
+        step = self.step
+        assert isinstance(step, EMStep)
+        return step.posteriors if self.iteration else tuple(map(tuple, step.before))

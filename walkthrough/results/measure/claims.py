@@ -6,11 +6,12 @@ from itertools import pairwise, product
 from statistics import fmean
 from typing import NamedTuple
 
+from idcifs_ref.api.intervals import Interval
 from idcifs_ref.experiments.grid import Grid
-from idcifs_ref.experiments.intervals import Interval
 from idcifs_ref.experiments.layout import markdown, named
-from idcifs_ref.experiments.tables import MEASURES, Tables
+from idcifs_ref.experiments.tables import Tables
 from idcifs_ref.methods import ALGORITHMS, Method
+from idcifs_ref.metrics import MEASURES
 from walkthrough.results.measure.study import SWEEP_RUNS, TABLE_RUNS, Study, paired, shown
 
 STEPS = (

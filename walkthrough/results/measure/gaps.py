@@ -6,10 +6,10 @@ from itertools import product
 from random import Random
 from statistics import fmean
 
+from idcifs_ref.api.intervals import interval
 from idcifs_ref.corpora.datasets import PER_CLASS, draw, newsgroups
 from idcifs_ref.corpora.named import DATASETS
 from idcifs_ref.corpus import Corpus
-from idcifs_ref.experiments.intervals import interval
 from idcifs_ref.experiments.layout import markdown, named
 from idcifs_ref.experiments.samples import sample_of
 from idcifs_ref.experiments.tables import Setting, Tables, paper_values
@@ -43,7 +43,7 @@ def rare_words(study: Study) -> str:
     for dataset, method in product(grids[0].datasets, methods):
         means = ([fmean(g.values(s, method, "nmi")) for s in g.datasets[dataset]] for g in grids)
         ours = ("{:.2f} ±{:.2f}".format(*interval(each)) for each in means)
-        paper = paper_values()[method.algorithm, dataset, "nmi", "basic"]
+        paper = paper_values()[str(method.algorithm), dataset, "nmi", "basic"]
         rows.append([dataset, named(method.algorithm), *ours, f"{paper:.2f}"])
     return markdown(rows, 2)
 

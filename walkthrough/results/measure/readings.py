@@ -7,10 +7,10 @@ from itertools import permutations, product
 from random import Random
 from statistics import fmean
 
+from idcifs_ref.api.intervals import RUNS
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.dcifs import initial_clustering
 from idcifs_ref.em_nb import certain, em_nb, resume_em_nb, weighted_counts
-from idcifs_ref.experiments.grid import RUNS
 from idcifs_ref.experiments.layout import markdown, named
 from idcifs_ref.experiments.parallel import completed
 from idcifs_ref.experiments.trials import Outcome, Sample

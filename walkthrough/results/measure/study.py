@@ -5,10 +5,10 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from statistics import fmean
 
-from idcifs_ref.cli.progress import show_progress
+from idcifs_ref.api.intervals import Interval, interval
+from idcifs_ref.cli.console import show_progress
 from idcifs_ref.corpora.named import DATASETS
 from idcifs_ref.experiments.grid import Grid, run_grid
-from idcifs_ref.experiments.intervals import Interval, interval
 from idcifs_ref.experiments.journal import Journal
 from idcifs_ref.experiments.samples import load_samples
 from idcifs_ref.experiments.tables import AS_IN_THE_PAPER, Setting, Tables
@@ -53,5 +53,4 @@ def paired(after: Iterable[Sequence[float]], before: Iterable[Sequence[float]]) 
 
 def shown(difference: Interval, decimals: int = 2) -> str:
     """A difference with its margin, and a mark if the interval leaves out 0."""
-    mark = {1: " ▲", -1: " ▼", 0: ""}[difference.sign]
-    return f"{difference.mean:+z.{decimals}f} ±{difference.margin:.{decimals}f}{mark}"
+    return difference.as_difference(decimals)

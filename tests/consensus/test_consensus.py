@@ -7,16 +7,17 @@ import pytest
 from pytest import approx
 
 from idcifs_ref import Documents, cluster, read_corpus
+from idcifs_ref.consensus.committee import Committee, Consensus, consensus_round
+from idcifs_ref.consensus.em import ClassCounts, Fit, balanced_counts, leave_one_out_em
+from idcifs_ref.consensus.numbering import renumbered
+from idcifs_ref.consensus.questions import disputed_words, with_pairs
 from idcifs_ref.constraints.em import dealt
 from idcifs_ref.constraints.links import Constraints
 from idcifs_ref.constraints.simulation import simulated_judge
 from idcifs_ref.corpora.datasets import read_dataset
 from idcifs_ref.corpora.named import DATASETS
 from idcifs_ref.corpus import Corpus
-from idcifs_ref.meta.consensus import Committee, Consensus, consensus_round
-from idcifs_ref.meta.consensus_em import Class, Fit, balanced_counts, leave_one_out_em
-from idcifs_ref.meta.consensus_questions import disputed_words, with_pairs
-from idcifs_ref.meta.merging import merge, renumbered
+from idcifs_ref.meta.pairing import merge
 from idcifs_ref.metrics import nmi
 from idcifs_ref.trace import Feedback, Round, unweighted
 
@@ -36,7 +37,7 @@ def test_counts_are_weighted_then_scaled_to_one_length_and_a_mean_total_of_ten()
 
 def test_a_document_is_judged_by_its_class_without_it():
     vectors = [{"wing": 2.0}, {"wing": 1.0, "road": 3.0}]
-    one = Class(vectors, [0.5, 1.0], {"wing": 1.0, "road": 1.0})
+    one = ClassCounts(vectors, [0.5, 1.0], {"wing": 1.0, "road": 1.0})
     assert one.log_likelihood(vectors[0], 2.0, 0.5) == approx(2 * log2(2 / 6))
     one.add(vectors[1], 4.0, -1.0)
     assert one.log_likelihood(vectors[0], 2.0, 0.5) == approx(2 * log2(1 / 2))

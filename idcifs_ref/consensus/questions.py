@@ -5,12 +5,12 @@ from dataclasses import replace
 from math import dist, fsum, sqrt
 
 from idcifs_ref.chi_square import chi_square_scores, rank_by_chi_square
+from idcifs_ref.consensus.committee import Committee, Consensus
 from idcifs_ref.constraints.links import Constraints
 from idcifs_ref.constraints.placement import place_by_posteriors
 from idcifs_ref.constraints.simulation import Judge
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.feedback import Reply, User
-from idcifs_ref.meta.consensus import Committee, Consensus
 from idcifs_ref.trace import MAX_ROUNDS, Feedback, Round, by_cluster
 
 
@@ -61,7 +61,7 @@ def with_pairs(at: Round, judge: Judge, pairs: int) -> tuple[Round, Constraints]
     A document that doesn't is moved to its next best cluster, and is asked about there too.
     """
     assert at.posteriors is not None
-    posteriors, said = at.posteriors, Constraints()
+    posteriors, given = at.posteriors, Constraints()
     surest = {
         j: max(members, key=lambda i: posteriors[i][j])
         for j, members in enumerate(by_cluster(range(len(posteriors)), at.assignments, at.k))
@@ -71,15 +71,15 @@ def with_pairs(at: Round, judge: Judge, pairs: int) -> tuple[Round, Constraints]
         if i in surest.values():
             continue
         for j in sorted(surest, key=posteriors[i].__getitem__, reverse=True)[:-1]:
-            if len(said) == pairs:
+            if len(given) == pairs:
                 break
             reply = judge(i, surest[j])
-            said += reply
+            given += reply
             if reply.must:
                 break
-    assignments = place_by_posteriors(posteriors, said)
+    assignments = place_by_posteriors(posteriors, given)
     feedback = replace(at.feedback, shown=())
-    return replace(at, number=at.number + 1, assignments=assignments, feedback=feedback), said
+    return replace(at, number=at.number + 1, assignments=assignments, feedback=feedback), given
 
 
 def _lead(posteriors: tuple[float, ...]) -> float:

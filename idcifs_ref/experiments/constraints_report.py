@@ -6,7 +6,7 @@ from math import isfinite
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from idcifs_ref.experiments.intervals import interval
+from idcifs_ref.api.intervals import interval
 from idcifs_ref.output.chart import Panel, Series, line_chart
 from idcifs_ref.output.page import COLOURS
 from idcifs_ref.output.text import counted, one_line, table

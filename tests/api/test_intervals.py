@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from idcifs_ref.experiments.intervals import Interval, interval, student_t
+from idcifs_ref.api.intervals import Interval, interval, student_t
 
 
 @pytest.mark.parametrize(("df", "t"), [(1, 12.706), (2, 4.303), (7, 2.365), (120, 1.980)])

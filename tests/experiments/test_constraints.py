@@ -5,9 +5,9 @@ import pytest
 from pytest import approx
 
 from idcifs_ref import Documents, InputError
-from idcifs_ref.constraints import experiment
-from idcifs_ref.constraints.experiment import naive_bayes, reproduce_constraints
-from idcifs_ref.constraints.report import Findings, Trial
+from idcifs_ref.experiments import constraints as experiment
+from idcifs_ref.experiments.constraints import naive_bayes, reproduce_constraints
+from idcifs_ref.experiments.constraints_report import Findings, Trial
 
 ROWS = [(f"{a} {a} {b}", a, b) for a in ("wing", "road") for b in ("game", "rain")] * 5
 

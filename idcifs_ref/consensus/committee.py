@@ -6,15 +6,14 @@ from math import sqrt
 from random import Random
 
 from idcifs_ref.chi_square import rank_by_chi_square
+from idcifs_ref.consensus.em import Fit, balanced_counts, leave_one_out_em
+from idcifs_ref.consensus.numbering import numbered_like, renumbered
 from idcifs_ref.constraints.em import dealt, without_lone_words
 from idcifs_ref.constraints.links import NO_CONSTRAINTS, Constraints
 from idcifs_ref.constraints.placement import place_by_posteriors
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.em_nb import feature_weights
 from idcifs_ref.feedback import feature_set
-from idcifs_ref.meta.consensus_em import Fit, balanced_counts, leave_one_out_em
-from idcifs_ref.meta.merging import renumbered
-from idcifs_ref.meta.pairing import numbered_like
 from idcifs_ref.methods import Method, require_features
 from idcifs_ref.trace import MAX_ITERATIONS, Feedback, Round, unweighted
 

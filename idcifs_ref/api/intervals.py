@@ -1,10 +1,14 @@
-"""Means with Student's confidence intervals."""
+"""Repeated runs: their means, with Student's confidence intervals."""
 
 from collections.abc import Sequence
 from math import cos, inf, pi, sin, sqrt, tan
 from statistics import fmean, stdev
 from typing import NamedTuple
 
+from idcifs_ref.errors import InputError, require_count
+
+RUNS = 36  # of each method on each dataset (section 5.3.1)
+MAX_RUNS = 10_000
 CONFIDENCE = 0.95
 
 
@@ -18,6 +22,18 @@ class Interval(NamedTuple):
     def sign(self) -> int:
         """1 if the whole interval is above 0, -1 if it is below, and 0 if it holds 0."""
         return (self.mean - self.margin > 0) - (self.mean + self.margin < 0)
+
+    def as_difference(self, decimals: int = 3) -> str:
+        """With its sign, and with a mark if the interval leaves out 0."""
+        mark = {1: " ▲", -1: " ▼", 0: ""}[self.sign]
+        return f"{self.mean:+z.{decimals}f} ±{self.margin:.{decimals}f}{mark}"
+
+
+def require_runs(runs: int, least: int = 1) -> None:
+    """Refuse a number of runs that is too few, or more than anyone could wait for."""
+    require_count("runs", runs, least)
+    if runs > MAX_RUNS:
+        raise InputError(f"runs must be at most {MAX_RUNS:,}, not {runs:,}")
 
 
 def interval(values: Sequence[float]) -> Interval:

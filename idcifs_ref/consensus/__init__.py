@@ -1,0 +1,1 @@
+"""Our own method, which is in neither the paper nor the slides."""

@@ -1,0 +1,91 @@
+"""The seams of `cluster`: a reader's own parts, the options that it names, and how it ends."""
+
+import pytest
+
+from idcifs_ref import InputError, InputWarning, cluster, read_corpus
+from idcifs_ref.trace import KMeansStep
+
+PENCIL, VEHICLES = read_corpus("pencil"), read_corpus("vehicles")
+
+
+def alphabetical(corpus, assignments, k):
+    return corpus.vocabulary
+
+
+def alternating(corpus, features, previous):
+    yield KMeansStep((), tuple(i % 2 for i in range(len(corpus))), ({}, {}))
+
+
+def test_a_ranker_chooses_the_features():
+    result = cluster(PENCIL, 2, ranker=alphabetical, m=3)
+    assert result.features == ["brake", "car", "land"]
+    assert result.method == "DCIFS over K-Means, with alphabetical as the ranking"
+
+
+def test_a_ranker_chooses_what_the_user_is_shown():
+    result = cluster(PENCIL, 2, ranker=alphabetical, features="interactive", m=4, f=2)
+    assert result.run.rounds[1].feedback.shown == ("brake", "car")
+
+
+@pytest.mark.parametrize("features", ["basic", "iterative", "interactive"])
+def test_an_algorithm_makes_the_clusters(features):
+    result = cluster(PENCIL, 2, algorithm=alternating, features=features)
+    assert result.assignments == (0, 1) * 4 and "alternating" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("ranker", "cause"),
+    [
+        ("information gain", "must be a function"),
+        (lambda corpus, *_: corpus.document_frequency, "a list of words, not a dict"),
+        (lambda *_: ["zebra"], "not in the corpus: zebra"),
+        (lambda *_: [], "no words"),
+    ],
+)
+def test_a_ranker_of_the_wrong_shape_is_named(ranker, cause):
+    with pytest.raises(InputError, match=cause):
+        cluster(PENCIL, 2, ranker=ranker)
+
+
+@pytest.mark.parametrize(
+    ("options", "unused"),
+    [
+        ({"pairs": 2, "m": 3}, "m"),
+        ({"features": "basic", "m": 3, "g": 2}, "m, g"),
+        ({"f": 3}, "f"),
+        ({"otherwise": "dont-know"}, "otherwise"),
+        ({"features": "ideal", "accept": ["car", "land"], "m": 3}, "m"),
+        ({"features": "mean-tfidf", "ranker": alphabetical}, "ranker"),
+        ({"seed": 3, "start_documents": ["d1", "d5"]}, "seed"),
+    ],
+)
+def test_an_option_that_the_method_ignores_is_named(options, unused):
+    with pytest.warns(InputWarning, match=f"change nothing: {unused}$"):
+        cluster(PENCIL, 2, **options)
+
+
+@pytest.mark.filterwarnings("error")
+def test_options_that_are_used_are_not_named():
+    assert cluster(PENCIL, 2, features="interactive", m=4, f=2, g=2, otherwise="reject").effort
+    assert len(cluster(PENCIL, 2, features="ideal", m=3).features) == 3
+
+
+def test_the_command_line_names_an_ignored_option_and_no_default(idcifs):
+    assert "change nothing: m" in idcifs("cluster", "pencil", "-k", 2, "--pairs", 2, "-m", 3).err
+    assert idcifs("cluster", "pencil", "-k", 2, "--features", "basic").err == ""
+
+
+@pytest.mark.parametrize(("answers", "f"), [(10, 100), (7, 3), (0, 5)])
+def test_the_trace_records_the_words_that_the_user_really_saw(answers, f):
+    seen = []
+    result = cluster(VEHICLES, 2, answers=answers, f=f, user=lambda w: seen.append(w) or "reject")
+    shown = [word for each in result.run.rounds for word in each.feedback.shown]
+    assert [VEHICLES.spelling[word] for word in shown] == seen
+    assert len(seen) == result.effort["shown"] <= answers
+
+
+@pytest.mark.parametrize("options", [{"consensus": True, "answers": 5}, {"pairs": 1}, {"m": 50}])
+def test_a_run_says_converged_only_if_its_last_round_moved_nothing(options):
+    run = cluster(VEHICLES.subset(range(0, 128, 2)), 2, **options).run
+    unmoved = run.rounds[-1].assignments == run.rounds[-2].assignments
+    assert (run.stopped == "converged") == unmoved
