@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any
 
 from idcifs_ref.api.result import Result
-from idcifs_ref.corpora.documents import Documents
+from idcifs_ref.corpora.documents import Documents, require_clusterable
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.errors import InputError, require_count, require_one_of, require_strings, warn
 from idcifs_ref.feedback import Reply, User, ideal_features, simulated_user, total_shown
@@ -191,17 +191,6 @@ def _user(
         return Reply(reply)
 
     return user
-
-
-def require_clusterable(corpus: Corpus, k: int) -> None:
-    """Refuse a corpus that cannot be divided into K clusters."""
-    require_count("K", k)
-    if k > len(corpus):
-        raise InputError(f"K is {k}, but the number of documents is only {len(corpus)}")
-    if not corpus.vocabulary:
-        raise InputError("no document has a usable word: English letters, and not a stop word")
-    if min(corpus.document_frequency.values()) == len(corpus):
-        raise InputError("every word is in every document, so every idf is 0: nothing differs")
 
 
 def require_distinct(corpus: Corpus, k: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from idcifs_ref.corpus import Corpus
-from idcifs_ref.errors import InputError, require_strings
+from idcifs_ref.errors import InputError, require_count, require_strings
 from idcifs_ref.output.text import short_list
 from idcifs_ref.porter import stem
 from idcifs_ref.sparse import Vector
@@ -122,3 +122,14 @@ def classes_in(documents: Documents, name: str) -> int:
     if (k := len(set(documents.labels))) == 1:
         raise InputError(f"every document of {name} has the same label; two classes are the least")
     return k
+
+
+def require_clusterable(corpus: Corpus, k: int) -> None:
+    """Refuse a corpus that cannot be divided into K clusters."""
+    require_count("K", k)
+    if k > len(corpus):
+        raise InputError(f"K is {k}, but the number of documents is only {len(corpus)}")
+    if not corpus.vocabulary:
+        raise InputError("no document has a usable word: English letters, and not a stop word")
+    if min(corpus.document_frequency.values()) == len(corpus):
+        raise InputError("every word is in every document, so every idf is 0: nothing differs")

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from random import Random
 
-from idcifs_ref.api.clustering import require_clusterable
-from idcifs_ref.corpora.documents import Documents
+from idcifs_ref.corpora.documents import Documents, require_clusterable
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.dcifs import initial_clustering
 from idcifs_ref.em_nb import certain, feature_weights

@@ -8,14 +8,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 
-from idcifs_ref.api.clustering import require_clusterable
 from idcifs_ref.api.summary import centroids_of
 from idcifs_ref.chi_square import rank_by_chi_square
 from idcifs_ref.consensus.committee import consensus_round
 from idcifs_ref.consensus.numbering import numbered_like
 from idcifs_ref.constraints.links import Constraints, Pair
 from idcifs_ref.constraints.placement import place, require_consistent
-from idcifs_ref.corpora.documents import Documents
+from idcifs_ref.corpora.documents import Documents, require_clusterable
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.em_nb import feature_weights
 from idcifs_ref.errors import InputError
