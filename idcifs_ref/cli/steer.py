@@ -56,7 +56,7 @@ def run(options: Namespace) -> int:
         if options.browser:
             _serve(session, options.port)
         else:
-            converse(session)
+            converse(session, working)
     finally:
         print(f"\nSaved. To go on: idcifs steer --resume {file}")
     return 0

@@ -34,7 +34,7 @@ def _answering(reply: Reply) -> Callable[..., None]:
 
 def _set_g(session: Session, g: str, *words: str) -> None:
     try:
-        weight = float(g)
+        weight = None if g == "default" else float(g)
     except ValueError:
         raise InputError(f"{g!r} is not a number such as 2.5; the form is g N [WORD...]") from None
     session.set_g(weight, *words)
@@ -49,7 +49,7 @@ ANSWERS = {
     "reject": Command("WORD...", "reject them", _answering(Reply.REJECT)),
     "leave": Command("WORD...", "take back their answers", _answering(Reply.DONT_KNOW)),
     "f": Command("N", "show N words a round", lambda s, n: s.set_f(whole(n))),
-    "g": Command("N [WORD...]", "weigh the accepted words, or only these, by N", _set_g),
+    "g": Command("N [WORD...]", "weigh the accepted words, or these, by N or default", _set_g),
     "next": Command("", "re-cluster now, with the answers so far", Session.recluster),
 }
 CRITIQUES = {
@@ -58,6 +58,9 @@ CRITIQUES = {
     "move": Command("DOC CLUSTER", "this document belongs in that cluster", Session.move),
     "eject": Command("DOC", "it doesn't belong where it is", Session.eject),
     "forget": Command("DOC", "take back what was said about it", Session.forget),
+    "withdraw": Command(
+        "N", "take back statement N of a refusal", lambda s, n: s.withdraw(whole(n))
+    ),
     "keep": Command("CLUSTER", "this cluster is good: freeze it", lambda s, c: s.keep(c)),
     "release": Command("CLUSTER", "let it change again", lambda s, c: s.keep(c, kept=False)),
     "split": Command("CLUSTER", "divide it in two", Session.split),
@@ -66,7 +69,7 @@ CRITIQUES = {
     "different": Command("", "give me a different clustering", Session.different),
 }
 GOING_BACK = {
-    "undo": Command("", "go back a step, and keep the answers", Session.undo),
+    "undo": Command("", "take back the last thing that you did", Session.undo),
     "rollback": Command("N", "go back to snapshot N", lambda s, n: s.roll_back(whole(n))),
 }
 CHANGES = ANSWERS | CRITIQUES | GOING_BACK

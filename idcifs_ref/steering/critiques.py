@@ -12,8 +12,8 @@ from idcifs_ref.api.summary import centroids_of
 from idcifs_ref.chi_square import rank_by_chi_square
 from idcifs_ref.consensus.committee import consensus_round
 from idcifs_ref.consensus.numbering import numbered_like
-from idcifs_ref.constraints.links import Constraints, Pair
-from idcifs_ref.constraints.placement import place, require_consistent
+from idcifs_ref.constraints.links import Constraints
+from idcifs_ref.constraints.placement import place
 from idcifs_ref.corpora.documents import Documents, require_clusterable
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.em_nb import feature_weights
@@ -23,76 +23,53 @@ from idcifs_ref.meta.pairing import agreement
 from idcifs_ref.meta.variety import candidates
 from idcifs_ref.meta.views import SAME_VIEW
 from idcifs_ref.steering.state import Snapshot, State
+from idcifs_ref.steering.statements import Contradiction, Statement, standing, stating, with_kept
 from idcifs_ref.trace import Round, by_cluster
 
-# Squared distances between unit vectors are at most 2, so each cost outweighs the one before.
-COST_OF_MOVING, COST_OF_DISTURBING_KEPT = 3, 100
+COST_OF_MOVING = 3  # more than any squared distance between unit vectors, which is at most 2
 TRIES = 9  # at a different clustering
 
 
-def constrained(documents: Documents, old: Snapshot, constraints: Constraints) -> Snapshot:
-    """The snapshot under these constraints. Contradictory ones are refused by name."""
-    at = old.round
-    require_consistent(constraints, at.k, documents.ids)
+def constrained(documents: Documents, old: Snapshot) -> Snapshot:
+    """The snapshot, with the fewest documents moved that make it meet its own statements."""
+    at, constraints = old.round, with_kept(old, old.constraints.leader)
     if not constraints.broken_by(at.assignments):
-        return replace(old, constraints=constraints)
+        return old
     vectors, centroids = documents.vectors(at.features), centroids_of(documents, at)
-
-    def toll(own: int, j: int) -> int:
-        disturbs = own in old.kept or j in old.kept
-        return 0 if j == own else COST_OF_DISTURBING_KEPT if disturbs else COST_OF_MOVING
-
     costs = [
-        [distance + toll(own, j) for j, distance in enumerate(centroids.squared_distances(x))]
+        [d + COST_OF_MOVING * (j != own) for j, d in enumerate(centroids.squared_distances(x))]
         for x, own in zip(vectors, at.assignments, strict=True)
     ]
-    new = _reassigned(old, place(costs, constraints, documents.ids), old.numbers)
-    return replace(new, constraints=constraints)
+    return _reassigned(old, place(costs, constraints, documents.ids), old.numbers)
 
 
-def moving(said: Constraints, i: int, j: int) -> Constraints:
-    """Document i belongs in cluster j, wherever it was said to belong before."""
-    inside = tuple(pair for pair in said.inside if pair[0] != i)
-    return replace(said, inside=(*inside, (i, j)), outside=_without(said.outside, (i, j)))
-
-
-def ejecting(said: Constraints, i: int, j: int) -> Constraints:
-    """Document i does not belong in cluster j."""
-    return replace(said, inside=_without(said.inside, (i, j)), outside=(*said.outside, (i, j)))
-
-
-def forgetting(said: Constraints, i: int) -> Constraints:
-    """Nothing is said about document i any more."""
-    must, cannot = (tuple(p for p in pairs if i not in p) for pairs in (said.must, said.cannot))
-    inside, outside = (tuple(p for p in each if p[0] != i) for each in (said.inside, said.outside))
-    return Constraints(must, cannot, inside, outside)
-
-
-def merged(documents: Documents, old: Snapshot, stays: int, goes: int) -> Snapshot:
-    """One cluster joins another, and its number is not used again."""
+def merged(state: State, stays: int, goes: int) -> Snapshot:
+    """One cluster joins another, with its words, and its number is not used again."""
+    old = state.draft
     if stays == goes:
         raise InputError("a cluster cannot be merged with itself")
     remaining = [j for j in range(old.round.k) if j != goes]
-    now = {j: new for new, j in enumerate(remaining)} | {goes: remaining.index(stays)}
-    assignments, said = [now[j] for j in old.round.assignments], old.constraints
-    for a, b in said.cannot:
-        if assignments[a] == assignments[b]:
-            raise InputError(
-                f"the merge would join {documents.ids[a]} and {documents.ids[b]}, "
-                "which belong apart: forget one of them first"
-            )
-    inside = tuple((i, now[j]) for i, j in said.inside)
-    outside = tuple((i, now[j]) for i, j in said.outside if assignments[i] != now[j])
-    return replace(
-        _reassigned(old, assignments, [old.numbers[j] for j in remaining]),
-        constraints=replace(said, inside=inside, outside=outside),
-        kept=tuple(now[j] for j in old.kept if j != goes),
-    )
+    index = {j: new for new, j in enumerate(remaining)} | {goes: remaining.index(stays)}
+    if obstacles := [each for each in standing(old) if _separates(each, old, {stays, goes})]:
+        raise Contradiction(state, obstacles)
+    assignments = [index[j] for j in old.round.assignments]
+    new = _reassigned(old, assignments, [old.numbers[j] for j in remaining])
+    topics = {w: new.numbers[index[old.numbers.index(n)]] for w, n in old.controls.topics.items()}
+    renumbered = (s._replace(clusters=tuple(index[j] for j in s.clusters)) for s in standing(old))
+    return stating(replace(new, controls=replace(old.controls, topics=topics)), renumbered)
+
+
+def _separates(statement: Statement, snapshot: Snapshot, pair: set[int]) -> bool:
+    """Whether a statement forbids making one cluster of these two."""
+    clusters = {*statement.clusters, *(snapshot.round.assignments[i] for i in statement.documents)}
+    return clusters <= pair and statement.kind in ("cannot", "outside", "kept")
 
 
 def split(documents: Documents, state: State, j: int, number: int) -> Snapshot:
     """Cluster j's documents are clustered in two. The smaller half gets the new number."""
     old = state.draft
+    if j in old.kept:
+        raise Contradiction(state, [Statement("kept", (), (j,))])
     assignments, k = list(old.round.assignments), old.round.k
     members = [i for i, own in enumerate(assignments) if own == j]
     try:
@@ -105,14 +82,14 @@ def split(documents: Documents, state: State, j: int, number: int) -> Snapshot:
         assignments[i] = k
     new = _refeatured(documents, _reassigned(old, assignments, [*old.numbers, number]), state.m)
     barred = Constraints(outside=tuple((i, k) for i, own in old.constraints.outside if own == j))
-    return constrained(documents, new, old.constraints + barred)
+    return constrained(documents, replace(new, constraints=old.constraints + barred))
 
 
 def different(documents: Documents, state: State) -> Snapshot:
     """A clustering unlike this one, and unlike those that were turned down before it.
 
     Kept clusters, pairs and rejected words stand. Accepted words and moved documents would pull
-    the old clustering back, so they are set aside.
+    the old clustering back, so they are set aside. So are the names of the clusters that go.
     """
     old = state.draft
     line = [old, *state.lineage(old)]
@@ -134,11 +111,10 @@ def different(documents: Documents, state: State) -> Snapshot:
     for i, j in zip(members, numbered_like(commonest, now), strict=True):
         assignments[i] = free[j]
     new = _refeatured(documents, _unaccepted(_reassigned(old, assignments, old.numbers)), state.m)
-    return constrained(documents, new, Constraints(old.constraints.must, old.constraints.cannot))
-
-
-def _without(pairs: Sequence[Pair], unwanted: Pair) -> tuple[Pair, ...]:
-    return tuple(pair for pair in pairs if pair != unwanted)
+    unnamed = {str(old.numbers[j]): f"{old.numbers[j]}@{len(state.snapshots)}" for j in free}
+    new = replace(new, name_keys={**old.name_keys, **unnamed})
+    lasting = (each for each in standing(old) if set(each.clusters).isdisjoint(free))
+    return constrained(documents, stating(new, lasting))
 
 
 def _part(documents: Documents, members: Sequence[int], k: int) -> Corpus:
@@ -165,5 +141,7 @@ def _refeatured(documents: Documents, old: Snapshot, m: int) -> Snapshot:
 def _unaccepted(old: Snapshot) -> Snapshot:
     rejected = old.controls.having(Reply.REJECT)
     feedback = replace(old.round.feedback, accepted=(), rejected=tuple(rejected))
-    controls = replace(old.controls, answers=dict.fromkeys(rejected, Reply.REJECT), weights={})
+    controls = replace(
+        old.controls, answers=dict.fromkeys(rejected, Reply.REJECT), weights={}, topics={}
+    )
     return replace(old, round=replace(old.round, feedback=feedback), controls=controls)

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from operator import ne
 
 from idcifs_ref.consensus.numbering import overlaps
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.feedback import Reply
+from idcifs_ref.methods import ending
 from idcifs_ref.metrics import jaccard
 from idcifs_ref.steering.state import Controls, Snapshot, State
 
@@ -66,16 +68,12 @@ def moves(
 
 def progress(state: State, snapshot: Snapshot) -> str:
     """Whether a round met Algorithm 5's line 12, or came back to an earlier round."""
-    if snapshot.action == "round":
-        for steps, earlier in enumerate(state.lineage(snapshot)):
-            if earlier.round.assignments == snapshot.round.assignments:
-                if not steps:
-                    return "converged"
-                if earlier.controls == snapshot.controls:
-                    return "cycle"
-            if earlier.action != "round":
-                break
-    return ""
+    rounds = [snapshot.round]
+    for later, earlier in pairwise([snapshot, *state.lineage(snapshot)]):
+        if later.action != "round":
+            break
+        rounds.insert(0, earlier.round)
+    return ending(rounds) or ""
 
 
 def history(state: State) -> list[Line]:

@@ -1,5 +1,6 @@
 """What the browser page asks to see, as JSON. Looking changes nothing."""
 
+import shlex
 from collections.abc import Callable
 
 from idcifs_ref.output.text import one_line
@@ -8,8 +9,6 @@ from idcifs_ref.steering.history import PROGRESS, compare, history
 from idcifs_ref.steering.passages import highlighted
 from idcifs_ref.steering.schema import as_fields
 from idcifs_ref.steering.session import Session
-
-LISTED = 300  # documents in a list
 
 
 def revision(session: Session) -> int:
@@ -29,6 +28,8 @@ def screen(session: Session) -> dict[str, object]:
         "revision": revision(session),
         "at": state.at,
         "file": session.path.name,
+        "resume": f"idcifs steer --resume {shlex.quote(str(session.path))} --browser",
+        "undo": state.checkpoints[-1].step if state.checkpoints else None,
         "round": state.current.round.number + 1,
         "progress": PROGRESS.get(scene.progress, ""),
         "offered": session.offered,
@@ -62,30 +63,33 @@ def document(session: Session, name: str) -> object:
         "id": name,
         "cluster": session.assignments[i],
         "pieces": highlighted(session.documents.texts[i], accepted.keys()),
-        "said": session.scene.said_about(i),
+        "statements": session.statements_about(i),
     }
 
 
-def members(session: Session, cluster: str) -> object:
+def members(session: Session, cluster: str, order: str, count: str) -> object:
     """A cluster's documents, the most typical first."""
-    return _listing(session, session.scene.members(session.cluster(cluster)))
+    return _listing(session, session.scene.members(session.cluster(cluster)), order, count)
 
 
-def search(session: Session, query: str) -> object:
-    """The document with this id, or else those that have these words."""
-    named = [i for i, name in enumerate(session.documents.ids) if query == name]
-    return _listing(session, named or session.scene.holding(session.stems(query)))
+def search(session: Session, query: str, order: str, count: str) -> object:
+    """The documents that a part of an id, or some words, pick out."""
+    return _listing(session, session.find(query), order, count)
 
 
-def _listing(session: Session, found: list[int]) -> object:
+def _listing(session: Session, found: list[int], order: str, count: str) -> object:
+    """So many documents from the start of a list or, if the order is "doubtful", from its end."""
     ids, texts, clusters = session.documents.ids, session.documents.texts, session.assignments
-    rows = [(ids[i], clusters[i], one_line(texts[i][:1000], 140)) for i in found[:LISTED]]
+    shown = (found[::-1] if order == "doubtful" else found)[: whole(count)]
+    rows = [(ids[i], clusters[i], one_line(texts[i][:1000], 140)) for i in shown]
     return {"total": len(found), "rows": rows}
 
 
 def comparison(session: Session, first: str, second: str) -> object:
     """How two snapshots differ."""
-    return compare(session.documents, *(session.snapshot(whole(n)) for n in (first, second)))
+    state, pair = session.state, [session.snapshot(whole(n)) for n in (first, second)]
+    names = [[state.name(number, each) for number in each.numbers] for each in pair]
+    return {**as_fields(compare(session.documents, *pair)), "names": names}
 
 
 QUERIES: dict[str, Callable[..., object]] = {

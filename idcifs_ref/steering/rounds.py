@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from idcifs_ref.constraints.links import Constraints
 from idcifs_ref.constraints.placement import honouring
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.feedback import Reply
 from idcifs_ref.idcifs import idcifs
 from idcifs_ref.methods import ALGORITHMS, require_features
 from idcifs_ref.steering.state import Snapshot, State
+from idcifs_ref.steering.statements import with_kept
 from idcifs_ref.trace import Feedback
 
 
@@ -24,7 +24,7 @@ def next_round(corpus: Corpus, state: State, shown: Sequence[str]) -> Snapshot:
         tuple(word for word in controls.having(reply) if word not in offered) for reply in Reply
     )
     start = replace(current.round, feedback=Feedback(accepted, rejected))
-    clusterer = honouring(ALGORITHMS[state.algorithm], current.constraints + _keeping(current))
+    clusterer = honouring(ALGORITHMS[state.algorithm], with_kept(current, range(len(corpus))))
 
     def person(word: str) -> Reply:
         return controls.answers.get(word, Reply.DONT_KNOW)
@@ -38,13 +38,4 @@ def next_round(corpus: Corpus, state: State, shown: Sequence[str]) -> Snapshot:
         current,
         round=replace(new, feedback=replace(new.feedback, shown=tuple(shown))),
         controls=replace(controls, answers=answers),
-    )
-
-
-def _keeping(snapshot: Snapshot) -> Constraints:
-    """A kept cluster holds on to its documents, and takes no others."""
-    placed, kept = list(enumerate(snapshot.round.assignments)), snapshot.kept
-    return Constraints(
-        inside=tuple((i, own) for i, own in placed if own in kept),
-        outside=tuple((i, j) for i, own in placed if own not in kept for j in kept),
     )

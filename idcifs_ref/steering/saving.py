@@ -11,9 +11,14 @@ from idcifs_ref.methods import Method
 from idcifs_ref.output.files import AnyPath, replacing, require_writable
 from idcifs_ref.steering import schema
 from idcifs_ref.steering.classifier import Classifier
-from idcifs_ref.steering.state import Controls, Snapshot, State
+from idcifs_ref.steering.state import Snapshot, State
 
-FORMAT, VERSION = "idcifs-run", 1
+FORMAT, VERSION = "idcifs-run", 2
+# Each version that can be read, with what it means by leaving out the fields that came later.
+ABSENT_IN_VERSION: dict[int, dict[str, object]] = {
+    1: {"topics": {}, "name_keys": {}, "checkpoints": []},
+    2: {},
+}
 
 
 class RunFile:
@@ -32,13 +37,13 @@ class RunFile:
             raise InputError(f"{self.path} is not a saved run: it is not one JSON value") from None
         if not isinstance(data, dict) or data.get("format") != FORMAT:
             raise InputError(f"{self.path} is not a saved run: idcifs steer writes those")
-        if data.get("version") != VERSION:
+        if data.get("version") not in list(ABSENT_IN_VERSION):
             raise InputError(
                 f"{self.path} has format version {data.get('version')!r}, and this release reads "
-                f"version {VERSION}: upgrade idcifs"
+                f"versions 1 to {VERSION}: upgrade idcifs"
             )
         try:
-            return _checked(schema.decode(State, data, "run"))
+            return _checked(schema.decode(State, data, "run", ABSENT_IN_VERSION[data["version"]]))
         except ValueError as error:
             raise InputError(f"{self.path} is damaged: {error}") from None
 
@@ -74,24 +79,27 @@ def _checks(state: State) -> Iterator[tuple[str, bool]]:
     """Each check may rely on those before it."""
     yield "settings", state.at in range(len(state.snapshots)) and state.seed >= 0
     yield "ids", len(dict(state.documents)) == len(state.documents)
-    _check_controls(state, state.controls)
     for place, snapshot in enumerate(state.snapshots):
-        _check_controls(state, snapshot.controls)
         yield "snapshots", snapshot.parent in range(place) if place else snapshot.parent is None
         yield from _snapshot_checks(snapshot, len(state.documents))
+    moments = [
+        (state.at, state.controls),
+        *((each.at, each.controls) for each in state.checkpoints),
+    ]
+    for at, controls in [*moments, *enumerate(each.controls for each in state.snapshots)]:
+        yield "steps to undo", at in range(len(state.snapshots))
+        yield "topics", {*controls.topics.values()} <= {*state.snapshots[at].numbers}
+        yield "topics", controls.topics.keys() <= controls.accepted.keys()
+        for g in (controls.g, *controls.weights.values()):
+            Method(f=controls.f, g=g, m=state.m, algorithm=state.algorithm)
     for entry in state.log:
         yield "log's times", datetime.fromisoformat(entry.time).tzinfo is not None
         yield "log's snapshots", entry.snapshot in range(len(state.snapshots))
     yield "centroids or classes", _is_sound(state.classifier, state.current.round.k)
 
 
-def _check_controls(state: State, controls: Controls) -> None:
-    for g in (controls.g, *controls.weights.values()):
-        Method(state.algorithm, "interactive", state.m, controls.f, g)
-
-
 def _snapshot_checks(snapshot: Snapshot, n: int) -> Iterator[tuple[str, bool]]:
-    at, said = snapshot.round, snapshot.constraints
+    at, constraints = snapshot.round, snapshot.constraints
     documents, clusters = range(n), range(at.k)
     yield "cluster numbers", len(set(snapshot.numbers)) == len(snapshot.numbers) == at.k
     yield "assignments", len(at.assignments) == n > 0
@@ -99,9 +107,10 @@ def _snapshot_checks(snapshot: Snapshot, n: int) -> Iterator[tuple[str, bool]]:
     if at.posteriors is not None:
         yield "posteriors", [len(row) for row in at.posteriors if any(row)] == [at.k] * n
         yield "posteriors", len(at.posteriors) == n
-    yield "links", all(i in documents for pair in said.must + said.cannot for i in pair)
-    yield "moves", all(i in documents and j in clusters for i, j in said.inside + said.outside)
-    yield "constraints", not said.broken_by(at.assignments)
+    links, places = constraints.must + constraints.cannot, constraints.inside + constraints.outside
+    yield "links", all(i in documents for pair in links for i in pair)
+    yield "moves", all(i in documents and j in clusters for i, j in places)
+    yield "constraints", not constraints.broken_by(at.assignments)
 
 
 def _is_sound(classifier: Classifier, k: int) -> bool:

@@ -1,6 +1,5 @@
 """What there is to see in a snapshot (guideline 3). Each part is worked out when first needed."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -112,21 +111,6 @@ class Scene:
         """A cluster's documents, the most typical first."""
         vectors = self.documents.vectors(self._round.features)
         return most_typical(self._members[j], vectors, centroids_of(self.documents, self._round)[j])
-
-    def holding(self, stems: Sequence[str]) -> list[int]:
-        """The documents that have all of these stems."""
-        counts = self.documents.corpus.counts
-        return [i for i, x in enumerate(counts) if all(stem in x for stem in stems)]
-
-    def said_about(self, i: int) -> list[str]:
-        """The critiques of a document that still stand."""
-        said, ids, numbers = self.snapshot.constraints, self.documents.ids, self.snapshot.numbers
-        links = (("belongs with", said.must), ("belongs apart from", said.cannot))
-        places = (("belongs in", said.inside), ("does not belong in", said.outside))
-        return [
-            *(f"{how} {ids[a + b - i]}" for how, pairs in links for a, b in pairs if i in (a, b)),
-            *(f"{how} {numbers[j]}" for how, pairs in places for a, j in pairs if a == i),
-        ]
 
     @cached_property
     def points(self) -> list[Point]:

@@ -22,8 +22,10 @@ def encode(value: object) -> str:
     return json.dumps(value, default=as_fields, separators=(",", ":"), allow_nan=False)
 
 
-def decode(kind: Any, value: object, where: str) -> Any:
+def decode(kind: Any, value: object, where: str, absent: Mapping[str, object] = {}) -> Any:
     """Parsed JSON as a value of this kind. A ValueError says where it is not.
+
+    A field that the JSON lacks is taken from `absent`, by its name.
 
     >>> decode(Mapping[str, tuple[int, ...]], {"a": [1, "two"]}, "run")
     Traceback (most recent call last):
@@ -31,11 +33,15 @@ def decode(kind: Any, value: object, where: str) -> Any:
     """
     origin, inner = get_origin(kind), get_args(kind)
     if origin in (Union, UnionType):  # always X | None
-        return None if value is None else decode(inner[0], value, where)
+        return None if value is None else decode(inner[0], value, where, absent)
     if origin is tuple and isinstance(value, list) and (... in inner or len(inner) == len(value)):
-        return tuple(decode(inner[0], item, f"{where}[{i}]") for i, item in enumerate(value))
+        return tuple(
+            decode(inner[0], item, f"{where}[{i}]", absent) for i, item in enumerate(value)
+        )
     if origin is Mapping and isinstance(value, dict):
-        return {key: decode(inner[1], item, f"{where}.{key}") for key, item in value.items()}
+        return {
+            key: decode(inner[1], item, f"{where}.{key}", absent) for key, item in value.items()
+        }
     if kind is float and isinstance(value, int | float) and 0 <= value < LARGEST:
         return float(value)
     if kind in (int, str) and type(value) is kind:
@@ -44,5 +50,6 @@ def decode(kind: Any, value: object, where: str) -> Any:
         return kind(value)
     if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, dict):
         parts = ((each.name, _hints(kind)[each.name]) for each in fields(kind) if each.compare)
-        return kind(*(decode(hint, value.get(name), f"{where}.{name}") for name, hint in parts))
+        found = {**absent, **value}
+        return kind(*(decode(of, found.get(key), f"{where}.{key}", absent) for key, of in parts))
     raise ValueError(f"{where} is missing or of the wrong type")

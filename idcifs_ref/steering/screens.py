@@ -14,7 +14,7 @@ from idcifs_ref.steering.scene import ClusterSummary, Offer
 from idcifs_ref.steering.session import Session
 
 BOLD, DIM = "1", "2"
-CLUSTER_COLOURS = ("34", "33", "32", "35", "36", "31")
+CLUSTER_COLOURS = ("34", "33", "32", "35", "36", "31", "94", "93", "92", "95", "96", "91")
 MARKS = {Reply.ACCEPT: "+", Reply.REJECT: "-", Reply.DONT_KNOW: "?", None: " "}
 MOVES_IN_BRIEF, LISTED = 4, 40
 
@@ -33,9 +33,14 @@ def wrapped(text: str, indent: int = 0) -> str:
     )
 
 
+def _shortened(text: str, width: int) -> str:
+    """One line, cut in the middle, because it is their ends that tell long ids apart."""
+    line, start = one_line(text), width // 5
+    return line if len(line) <= width else f"{line[:start]}...{line[start + 3 - width :]}"
+
+
 def _cluster(session: Session, number: int, width: int = WIDTH) -> str:
-    name = session.state.name(number)
-    label = one_line(f"cluster {number} ({name})" if name else f"cluster {number}", width)
+    label = one_line(session.state.label(number), width)
     return paint(label, CLUSTER_COLOURS[number % len(CLUSTER_COLOURS)])
 
 
@@ -56,7 +61,7 @@ def question(session: Session, offer: Offer, place: str) -> str:
 def overview(session: Session) -> str:
     """After each step: the clusters in brief, what moved, and whether the rounds have settled."""
     state, scene = session.state, session.scene
-    title = one_line(f"Snapshot {state.at}: {state.current.description}", WIDTH - 4)
+    title = _shortened(f"Snapshot {state.at}: {state.current.description}", WIDTH - 4)
     lines = [paint(f"== {title} ".ljust(WIDTH, "="), BOLD)]
     for each in scene.clusters:
         lines += [_heading(session, each), wrapped(", ".join(each.top_words), 2)]
@@ -97,13 +102,13 @@ def _document(session: Session, i: int) -> str:
     return start + one_line(session.documents.texts[i][: 20 * WIDTH], WIDTH - len(start))
 
 
-def listing(session: Session, found: Sequence[int]) -> str:
-    """A line for each document. Of many, the first and the last."""
-    half = LISTED // 2
-    shown = found if len(found) <= LISTED else [*found[:half], *found[-half:]]
-    lines = [_document(session, i) for i in shown]
-    if len(found) > LISTED:
-        lines.insert(half, f"  ... {len(found) - LISTED:,} more ...")
+def listing(session: Session, found: Sequence[int], most: int = LISTED) -> str:
+    """A line for each document. Of too many, the first and the last."""
+    left_out = max(0, len(found) - max(0, most))
+    half = (len(found) - left_out) // 2
+    lines = [_document(session, i) for i in (*found[:half], *found[half + left_out :])]
+    if left_out:
+        lines.insert(half, f"  ... {left_out:,} more ...")
     return "\n".join([counted(len(found), "document"), *lines])
 
 
@@ -113,7 +118,7 @@ def reading(session: Session, document: str) -> str:
     pieces = highlighted(session.documents.texts[i], session.state.controls.accepted.keys())
     text = "".join(f"*{piece}*" if n % 2 else piece for n, piece in enumerate(pieces))
     number = session.assignments[i]
-    title = "; ".join([f"[{document}] in cluster {number}", *session.scene.said_about(i)])
+    title = "; ".join([f"[{document}] in cluster {number}", *session.statements_about(i)])
     return "\n".join([paint(wrapped(title), BOLD), *(fill(x, WIDTH) for x in text.splitlines())])
 
 
@@ -164,19 +169,25 @@ def snapshots(session: Session) -> str:
     for each in history(session.state):
         number = f"{each.snapshot}{' *' if each.snapshot == session.state.at else ''}"
         parent = "" if each.parent is None else each.parent
-        step = one_line(each.description, 34)
+        step = _shortened(each.description, 34)
         rows.append([number, step, parent, each.moved, each.accepted, each.f, f"{each.g:g}"])
     return table(rows, left=2)
 
 
 def comparison(session: Session, first: int, second: int) -> str:
     """Two snapshots: one displayed in the other, the moves, and the answers that differ."""
-    found = compare(session.documents, session.snapshot(first), session.snapshot(second))
-    rows = ([number, *row] for number, row in zip(found.rows, found.shared, strict=True))
+    a, b = session.snapshot(first), session.snapshot(second)
+    found, name = compare(session.documents, a, b), session.state.name
+    rows = (
+        [one_line(f"{n} {name(n, a)}", 24), *row]
+        for n, row in zip(found.rows, found.shared, strict=True)
+    )
+    named = ", ".join(f"{n} is {name(n, b)}" for n in found.columns if name(n, b))
     changed = [wrapped(f"{name}: {old} -> {new}", 2) for name, old, new in found.controls[:LISTED]]
     return "\n".join(
         [
             table([[f"snapshot {first} \\ {second}", *found.columns], *rows]),
+            *([wrapped(f"In snapshot {second}, {named}")] if named else []),
             f"Jaccard {found.jaccard:.3f}; {_moves(found.moves, LISTED // 2)}",
             f"{counted(len(found.controls), 'setting')} changed",
             *changed,

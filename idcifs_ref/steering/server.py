@@ -20,6 +20,7 @@ from idcifs_ref.steering import page_data, schema
 from idcifs_ref.steering.commands import CHANGES, call, perform
 from idcifs_ref.steering.exports import EXPORTS
 from idcifs_ref.steering.session import Session
+from idcifs_ref.steering.statements import Contradiction
 
 MAX_REQUEST = 64 * 1024  # bytes
 PAGE = Path(__file__).with_name("page")
@@ -41,8 +42,8 @@ class Response(NamedTuple):
     status: HTTPStatus = HTTPStatus.OK
 
 
-def _refusal(status: HTTPStatus, message: object) -> Response:
-    return Response(schema.encode({"error": str(message)}), status=status)
+def _refusal(status: HTTPStatus, message: object, **details: object) -> Response:
+    return Response(schema.encode({"error": str(message), **details}), status=status)
 
 
 class Server(ThreadingHTTPServer):
@@ -84,8 +85,8 @@ class Server(ThreadingHTTPServer):
             if revision != str(page_data.revision(self.session)):
                 message = "Another tab changed the run, so that was not done. This is it now."
                 return _refusal(HTTPStatus.CONFLICT, message)
-            perform(self.session, [name, *arguments], CHANGES)
-            return Response(schema.encode(page_data.revision(self.session)))
+            notice = perform(self.session, [name, *arguments], CHANGES)
+            return Response(schema.encode([page_data.revision(self.session), notice]))
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -95,6 +96,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
         try:
             response = self._respond()
+        except Contradiction as error:
+            response = _refusal(HTTPStatus.BAD_REQUEST, error.reason, earlier=error.earlier)
         except InputError as error:
             response = _refusal(HTTPStatus.BAD_REQUEST, error)
         except OSError as error:

@@ -1,23 +1,24 @@
-"""What a person can do to a run. The terminal and the browser are two faces on this one class."""
+"""What a person can do to a run. The terminal and the browser both call this one class."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from idcifs_ref.constraints.links import Constraints
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.errors import InputError, require_one_of
 from idcifs_ref.feedback import Reply
 from idcifs_ref.methods import Method
-from idcifs_ref.output.text import one_line, short_list
+from idcifs_ref.output.text import counted, one_line, short_list
 from idcifs_ref.steering import critiques
 from idcifs_ref.steering.classifier import classifier_of
 from idcifs_ref.steering.rounds import next_round
 from idcifs_ref.steering.saving import RunFile
 from idcifs_ref.steering.scene import Offer, Scene
-from idcifs_ref.steering.state import Entry, Snapshot, State, now
+from idcifs_ref.steering.state import Checkpoint, Controls, Entry, Snapshot, State, now
+from idcifs_ref.steering.statements import Statement, require_compatible, standing, stating
 
-MAX_NAME = 60
+MAX_NAME = 60  # characters
+MAX_UNDO = 50  # steps
 Cluster = int | str  # its number or its name
 
 
@@ -57,29 +58,34 @@ class Session:
         """Say "accept", "reject" or "dont-know" to any words: offered, answered before, or new."""
         require_one_of("a reply", reply, list(Reply))
         stems = self.stems(*words)
-        controls = self.state.controls
-        answers = {**controls.answers, **dict.fromkeys(stems, Reply(reply))}
-        weights = {w: g for w, g in controls.weights.items() if answers.get(w) == Reply.ACCEPT}
-        new = replace(self.state, controls=replace(controls, answers=answers, weights=weights))
-        self._commit(new, str(reply), {self.documents.spelling[stem]: "" for stem in stems})
+        controls = self.state.controls.answering(stems, Reply(reply))
+        verb = "leave" if reply == Reply.DONT_KNOW else reply
+        self._adjust(controls, f"{verb} {short_list(words)}", str(reply), stems)
 
     def set_f(self, f: int) -> None:
         """Guideline 1: show so many words a round, starting with this one."""
         controls = replace(self.state.controls, f=int(Method(f=f).f))
-        self._commit(replace(self.state, controls=controls), "f", {"": f})
+        self._adjust(controls, f"set f to {f}", "f", value=f)
 
-    def set_g(self, g: float, *words: str) -> None:
-        """Guideline 4: weigh the accepted words by g, or accept these words with their own g."""
-        controls, g = self.state.controls, float(Method(g=g).g)
-        stems = self.stems(*words)
-        controls = replace(
-            controls,
-            g=controls.g if words else g,
-            answers={**controls.answers, **dict.fromkeys(stems, Reply.ACCEPT)},
-            weights={**controls.weights, **dict.fromkeys(stems, g)},
-        )
-        spelled = [self.documents.spelling[stem] for stem in stems]
-        self._commit(replace(self.state, controls=controls), "g", dict.fromkeys(spelled or [""], g))
+    def set_g(self, g: float | None, *words: str) -> None:
+        """Guideline 4: weigh the accepted words by g, or accept these words with their own g.
+
+        None is the default: for words, the overall g.
+        """
+        controls, stems = self.state.controls, self.stems(*words)
+        value = float(Method(g=Method.g if g is None else g).g)
+        if not words:
+            self._adjust(replace(controls, g=value), f"set g to {value:g}", "g", value=value)
+        elif g is None:
+            weights = {stem: own for stem, own in controls.weights.items() if stem not in stems}
+            step = f"clear the g of {short_list(words)}"
+            self._adjust(replace(controls, weights=weights), step, "g", stems)
+        else:
+            controls = replace(
+                controls, weights={**controls.weights, **dict.fromkeys(stems, value)}
+            )
+            step = f"set the g of {short_list(words)} to {value:g}"
+            self._adjust(controls.answering(stems, Reply.ACCEPT), step, "g", stems, value)
 
     def recluster(self) -> None:
         """One round of Algorithm 5. A word without an answer counts as "don't know"."""
@@ -91,53 +97,63 @@ class Session:
     def roll_back(self, snapshot: int) -> None:
         """Return to a snapshot, with the answers, f and g that it had."""
         controls = self.snapshot(snapshot).controls
-        self._commit(replace(self._shelved(), at=snapshot, controls=controls), "rollback")
+        new = replace(self._with_answers_saved(), at=snapshot, controls=controls)
+        self._commit(new, f"roll back to snapshot {snapshot}", "rollback", {"": snapshot})
 
-    def undo(self) -> None:
-        """Return to the clusters before the last step, but keep the answers given since."""
-        parent, controls = self.state.current.parent, self.state.controls
-        if parent is None:
-            raise InputError("this is the start, so there is nothing to undo")
-        before = self.state.snapshots[parent].controls
-        answers = {**before.answers, **controls.answers}
-        weights = {w: g for w, g in before.weights.items() if w not in controls.answers}
-        controls = replace(controls, answers=answers, weights={**weights, **controls.weights})
-        self._commit(replace(self.state, at=parent, controls=controls), "undo")
+    def undo(self) -> str:
+        """Take back the last step, whatever it was, and say what it was."""
+        if not self.state.checkpoints:
+            raise InputError("there is no step left to undo; rollback returns to any snapshot")
+        *earlier, last = self.state.checkpoints
+        new = replace(self.state, at=last.at, controls=last.controls, names=last.names)
+        self._save(replace(new, checkpoints=tuple(earlier)), "undo", {last.step: last.at})
+        return f"Undone: {last.step}"
 
     # The slides' critiques. Each makes a snapshot at once.
 
     def together(self, first: object, second: object) -> None:
         """These two documents belong in one cluster."""
-        said = self._said + Constraints(must=(self._pair(first, second),))
-        self._constrain(said, "together", f"{first} with {second}")
+        statement = Statement("must", self._pair(first, second))
+        self._state(statement, "together", f"{first} with {second}")
 
     def apart(self, first: object, second: object) -> None:
         """These two documents belong in different clusters."""
-        said = self._said + Constraints(cannot=(self._pair(first, second),))
-        self._constrain(said, "apart", f"{first} apart from {second}")
+        statement = Statement("cannot", self._pair(first, second))
+        self._state(statement, "apart", f"{first} apart from {second}")
 
     def move(self, document: object, cluster: Cluster) -> None:
-        """This document belongs in that cluster, and stays there."""
+        """This document belongs in that cluster, wherever it was said to belong before."""
         i, j = self.documents.index(document), self.cluster(cluster)
-        said = critiques.moving(self._said, i, j)
-        self._constrain(said, "move", f"{document} to cluster {self._number(j)}")
+        own = self.state.current.round.assignments[i]
+        replaced = [Statement("inside", (i,), (own,)), Statement("outside", (i,), (j,))]
+        description = f"{document} to cluster {self._number(j)}"
+        self._state(Statement("inside", (i,), (j,)), "move", description, replaced)
 
     def eject(self, document: object) -> None:
         """This document doesn't belong where it is."""
         i = self.documents.index(document)
         j = self.state.current.round.assignments[i]
-        said = critiques.ejecting(self._said, i, j)
-        self._constrain(said, "eject", f"{document} out of cluster {self._number(j)}")
+        replaced = [Statement("inside", (i,), (j,))]
+        description = f"{document} out of cluster {self._number(j)}"
+        self._state(Statement("outside", (i,), (j,)), "eject", description, replaced)
 
     def forget(self, document: object) -> None:
         """Take back all that was said about this document."""
-        said = critiques.forgetting(self._said, self.documents.index(document))
-        if said == self._said:
+        i, earlier = self.documents.index(document), standing(self.state.current)
+        if (rest := [each for each in earlier if i not in each.documents]) == earlier:
             raise InputError(f"nothing was said about {document}")
-        self._constrain(said, "forget", f"{document} set free")
+        self._advance(stating(self.state.draft, rest), "forget", f"{document} set free")
+
+    def withdraw(self, number: int) -> None:
+        """Take back one statement, by the number that a `Contradiction` gave it."""
+        rest = standing(self.state.current)
+        if number not in range(1, len(rest) + 1):
+            raise InputError(f"there is no statement {number!r}: {len(rest)} stand")
+        description = f"forgot that {rest.pop(number - 1).in_words(self.state)}"
+        self._advance(stating(self.state.draft, rest), "withdraw", description)
 
     def keep(self, cluster: Cluster, kept: bool = True) -> None:
-        """This cluster is good: no round changes it. With `kept` false, let it change again."""
+        """This cluster is good: no step changes it. With `kept` false, let it change again."""
         j, old = self.cluster(cluster), self.state.draft
         clusters = {*old.kept, j} if kept else set(old.kept) - {j}
         action, done = ("keep", "kept") if kept else ("release", "released")
@@ -153,14 +169,21 @@ class Session:
     def merge(self, cluster: Cluster, other: Cluster) -> None:
         """These two are one. The first keeps its number and its name."""
         stays, goes = self.cluster(cluster), self.cluster(other)
-        new = critiques.merged(self.documents, self.state.draft, stays, goes)
+        new = critiques.merged(self.state, stays, goes)
         self._advance(new, "merge", f"cluster {self._number(goes)} into {self._number(stays)}")
 
-    def different(self) -> None:
-        """Give me a different clustering. The accepted words stay behind, in the last snapshot."""
-        state = self._shelved()
-        new = critiques.different(self.documents, state)
-        self._advance(new, "different", "a different clustering", state)
+    def different(self) -> str:
+        """Give me a different clustering. Says what stays behind with the old one."""
+        old = self._with_answers_saved()
+        new = critiques.different(self.documents, old)
+        self._advance(new, "different", "a different clustering", old)
+        lost = {
+            "accepted word": len(old.controls.accepted),
+            "document placement": len(standing(old.current)) - len(standing(new)),
+            "cluster name": sum(old.name(n) != self.state.name(n) for n in new.numbers),
+        }
+        listed = ", ".join(counted(n, noun) for noun, n in lost.items() if n)
+        return listed and f"Left with the old clustering: {listed}. Undo brings all of it back."
 
     def rename(self, cluster: Cluster, name: str) -> None:
         """Give a cluster a name, which lasts through every snapshot. An empty one removes it."""
@@ -170,8 +193,9 @@ class Session:
             raise InputError(
                 f"a name has at most {MAX_NAME} characters, is no number, and is no other cluster's"
             )
-        names = {**self.state.names, str(number): name}
-        self._commit(replace(self.state, names=names), "name", {str(number): name})
+        names = {**self.state.names, self.state.current.name_key(number): name}
+        step = f"name cluster {number} {name!r}"
+        self._commit(replace(self.state, names=names), step, "name", {str(number): name})
 
     # From what people type to what the algorithms use.
 
@@ -180,6 +204,26 @@ class Session:
         if unknown := [repr(word) for word in words if not self.documents.stems(word)]:
             raise InputError(f"in no document, or a stop word: {short_list(unknown)}")
         return [stem for word in words for stem in self.documents.stems(word)]
+
+    def find(self, query: str) -> list[int]:
+        """The document with this id; or else those whose ids contain it, or that have its words."""
+        ids, counts = self.documents.ids, self.documents.corpus.counts
+        if query in ids:
+            return [ids.index(query)]
+        found = [i for i, name in enumerate(ids) if query.casefold() in name.casefold()]
+        meaningful = [w for w in query.split() if w.lower() not in self.documents.stop_words]
+        try:
+            stems = self.stems(*meaningful or [query])
+        except InputError:
+            if found:
+                return found
+            raise
+        holding = (i for i, x in enumerate(counts) if all(stem in x for stem in stems))
+        return list(dict.fromkeys([*found, *holding]))
+
+    def statements_about(self, i: int) -> list[str]:
+        """What stands of all that was said about the document at this position."""
+        return [s.in_words(self.state) for s in standing(self.state.current) if i in s.documents]
 
     def cluster(self, cluster: Cluster) -> int:
         """The j of the cluster with this number or name."""
@@ -207,17 +251,25 @@ class Session:
             raise InputError(f"a pair takes two documents, not {first} twice")
         return a, b
 
-    @property
-    def _said(self) -> Constraints:
-        return self.state.current.constraints
-
     # Taking a step.
 
-    def _constrain(self, said: Constraints, action: str, description: str) -> None:
-        new = critiques.constrained(self.documents, self.state.draft, said)
-        self._advance(new, action, description)
+    def _adjust(
+        self, new: Controls, step: str, action: str, stems: Sequence[str] = (), value: object = ""
+    ) -> None:
+        """Change the controls, and log the value for each of the stems."""
+        words = [self.documents.spelling[stem] for stem in stems] or [""]
+        self._commit(replace(self.state, controls=new), step, action, dict.fromkeys(words, value))
 
-    def _shelved(self) -> State:
+    def _state(
+        self, new: Statement, action: str, description: str, replaced: Sequence[Statement] = ()
+    ) -> None:
+        """Add a statement, and move the documents that break it."""
+        earlier = [each for each in standing(self.state.current) if each not in replaced]
+        require_compatible(self.state, earlier, new)
+        snapshot = critiques.constrained(self.documents, stating(self.state.draft, [*earlier, new]))
+        self._advance(snapshot, action, description)
+
+    def _with_answers_saved(self) -> State:
         """The run, with any answers that no snapshot holds yet put into one."""
         state = self.state
         if state.controls == state.current.controls:
@@ -227,13 +279,20 @@ class Session:
     def _advance(
         self, new: Snapshot, action: str, description: str, state: State | None = None
     ) -> None:
+        """Go on to a new snapshot."""
         state = _extended(state or self.state, new, action, description)
-        self._commit(state, action, {description: state.at})
+        self._commit(state, description, action, {description: state.at})
 
-    def _commit(self, new: State, action: str, values: Mapping[str, object] | None = None) -> None:
+    def _commit(self, new: State, step: str, action: str, values: Mapping[str, object]) -> None:
+        """Take a step that can be undone."""
         old = self.state
-        said = {"": new.at} if values is None else values
-        entries = (Entry(now(), old.at, action, what, str(value)) for what, value in said.items())
+        checkpoints = (*old.checkpoints, Checkpoint(step, old.at, old.controls, old.names))
+        self._save(replace(new, checkpoints=checkpoints[-MAX_UNDO:]), action, values)
+
+    def _save(self, new: State, action: str, values: Mapping[str, object]) -> None:
+        """Log each subject with its value, write the file, and only then change the session."""
+        old = self.state
+        entries = (Entry(now(), old.at, action, what, str(value)) for what, value in values.items())
         new = replace(new, log=(*old.log, *entries))
         if new.current.round is not old.current.round:
             new = replace(new, classifier=classifier_of(self.documents, new.current.round))

@@ -59,7 +59,7 @@ def steer(
         first, origin = consensus_round(corpus, k, seed, m), "the consensus"
     else:
         first, origin = initial_clustering(corpus, start, m), "the first K-Means"
-    controls = Controls(int(f), float(g), {}, {})
+    controls = Controls(int(f), float(g), {}, {}, {})
     state = State(
         source=source and source.seen_from(path),
         documents=digests(documents),
@@ -115,4 +115,5 @@ def _words(state: State) -> set[str]:
     words: set[str] = set()
     for each in (*state.snapshots, state.draft):
         words.update(each.round.features, each.controls.answers, each.round.feedback.shown)
+    words.update(*(each.controls.answers for each in state.checkpoints))
     return words

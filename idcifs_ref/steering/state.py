@@ -1,7 +1,7 @@
 """All that there is to a steered run. A saved run is these values as JSON, field for field."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from idcifs_ref.constraints.links import Constraints
@@ -19,6 +19,14 @@ class Controls:
     g: float
     answers: Mapping[str, Reply]  # by stem. "Don't know" lasts until the end of the round.
     weights: Mapping[str, float]  # the accepted stems that have a g of their own
+    topics: Mapping[str, int]  # the accepted stems that were given to a cluster, with its number
+
+    def answering(self, stems: Iterable[str], reply: Reply) -> "Controls":
+        """The controls after this answer. Only an accepted word keeps its g and its cluster."""
+        answers = {**self.answers, **dict.fromkeys(stems, reply)}
+        weights = {w: g for w, g in self.weights.items() if answers.get(w) == Reply.ACCEPT}
+        topics = {w: n for w, n in self.topics.items() if answers.get(w) == Reply.ACCEPT}
+        return replace(self, answers=answers, weights=weights, topics=topics)
 
     def having(self, reply: Reply) -> list[str]:
         """The stems with this answer."""
@@ -46,6 +54,11 @@ class Snapshot:
     parent: int | None = None  # the snapshot that this one was made from
     action: str = "start"
     description: str = ""
+    name_keys: Mapping[str, str] = field(default_factory=dict)
+
+    def name_key(self, number: int) -> str:
+        """Where a cluster's name is filed: under its number, until `different` remakes it."""
+        return self.name_keys.get(str(number), str(number))
 
     @property
     def assignments(self) -> list[int]:
@@ -62,6 +75,16 @@ class Entry:
     action: str
     subject: str
     value: str
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """How things stood before a step, so that it can be undone."""
+
+    step: str  # in words
+    at: int
+    controls: Controls
+    names: Mapping[str, str]
 
 
 def now() -> str:
@@ -82,9 +105,10 @@ class State:
     snapshots: tuple[Snapshot, ...]
     at: int  # the snapshot on show
     controls: Controls
-    names: Mapping[str, str]  # by the cluster's lasting number
+    names: Mapping[str, str]  # by `Snapshot.name_key`
     classifier: Classifier  # of the snapshot on show
     log: tuple[Entry, ...]
+    checkpoints: tuple[Checkpoint, ...] = ()  # of the latest steps, oldest first
 
     @property
     def current(self) -> Snapshot:
@@ -101,6 +125,10 @@ class State:
         while of.parent is not None:
             yield (of := self.snapshots[of.parent])
 
-    def name(self, number: int) -> str:
-        """What the person calls a cluster, or nothing."""
-        return self.names.get(str(number), "")
+    def name(self, number: int, snapshot: Snapshot | None = None) -> str:
+        """What the person calls a cluster of the snapshot on show, or of another. Maybe nothing."""
+        return self.names.get((snapshot or self.current).name_key(number), "")
+
+    def label(self, number: int) -> str:
+        """A cluster in a sentence: "cluster 2", or "cluster 2 (sport)"."""
+        return f"cluster {number}" + (f" ({name})" if (name := self.name(number)) else "")

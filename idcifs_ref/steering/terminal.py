@@ -2,7 +2,8 @@
 
 import re
 import sys
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from importlib import import_module
 
 from idcifs_ref.errors import InputError
@@ -20,6 +21,8 @@ from idcifs_ref.steering.commands import (
 )
 from idcifs_ref.steering.exports import EXPORTS, export
 from idcifs_ref.steering.session import Session
+
+Working = Callable[[str], AbstractContextManager[object]]
 
 REPLIES = {
     **dict.fromkeys(("y", "yes", "a", "accept"), Reply.ACCEPT),
@@ -42,12 +45,12 @@ def _compare(session: Session, first: str, second: str | None = None) -> str:
     return screens.comparison(session, whole(first), whole(second or str(session.state.at)))
 
 
-def _list(session: Session, cluster: str) -> str:
-    return screens.listing(session, session.scene.members(session.cluster(cluster)))
+def _list(session: Session, cluster: str, most: str = str(screens.LISTED)) -> str:
+    return screens.listing(session, session.scene.members(session.cluster(cluster)), whole(most))
 
 
 def _find(session: Session, word: str, *more: str) -> str:
-    return screens.listing(session, session.scene.holding(session.stems(word, *more)))
+    return screens.listing(session, session.find(" ".join([word, *more])))
 
 
 def _export(session: Session, folder: str | None = None) -> str:
@@ -67,8 +70,8 @@ LOOKING = {
     "words": Command("", "this round's words, all at once", screens.words),
     "answers": Command("", "every word accepted or rejected", screens.answers),
     "moved": Command("", "what the last step moved, and why", screens.moves),
-    "list": Command("CLUSTER", "its documents, from typical to doubtful", _list),
-    "find": Command("WORD...", "the documents that have these words", _find),
+    "list": Command("CLUSTER [N]", "N of its documents, from typical to doubtful", _list),
+    "find": Command("WORD...", "the documents with these words, or this in their id", _find),
     "read": Command("DOC", "a document, with the accepted words marked", screens.reading),
 }
 THE_RUN = {
@@ -83,8 +86,11 @@ SECTIONS = {"Words": ANSWERS, "Looking": LOOKING, "Critiques": CRITIQUES, "The r
 COMMANDS = CHANGES | LOOKING | THE_RUN
 
 
-def converse(session: Session) -> None:
-    """Steer from standard input until `quit`, or until the input ends."""
+def converse(session: Session, working: Working = nullcontext) -> None:
+    """Steer from standard input until `quit`, or until the input ends.
+
+    Each line is obeyed inside `working(message)`, which may show a sign of work.
+    """
     if sys.stdin is None:
         raise InputError("standard input is closed, so there is no way to answer")
     if sys.stdin.isatty():
@@ -94,7 +100,10 @@ def converse(session: Session) -> None:
     place = _first_unanswered(session)
     while (line := _ask(session, place)) != ["quit"]:
         try:
-            place = _obey(session, line, place)
+            with working("Working..."):
+                place, shown = _obey(session, line, place)
+            if shown:
+                print(shown)
         except (InputError, OSError) as error:
             sys.stdout.flush()
             print(screens.wrapped(f"Not done: {error}"), file=sys.stderr)
@@ -133,25 +142,27 @@ def split_line(line: str) -> list[str]:
     return [SYNONYMS.get(name.lower(), name.lower()), *arguments]
 
 
-def _obey(session: Session, line: list[str], place: int) -> int:
-    """Do what a line says. Gives the place of the word to show next."""
-    before, offered = session.state, session.asked
+def _obey(session: Session, line: list[str], place: int) -> tuple[int, str]:
+    """Do what a line says. Gives the place of the word to ask about next, and what to print."""
+    before, offered, shown = session.state, session.asked, []
     if line == ["back"]:
-        return max(0, place - 1)
-    if len(line) == 1 and line[0] in REPLIES:
+        return max(0, place - 1), ""
+    if is_reply := len(line) == 1 and line[0] in REPLIES:
         if place < len(offered):
             session.answer(REPLIES[line[0]], session.documents.spelling[offered[place]])
         elif line[0]:
             raise InputError("no word is waiting for an answer")
         if _first_unanswered(session) == len(offered):
             session.recluster()
-    elif shown := perform(session, line, COMMANDS):
-        print(shown)
-    elif session.state.at == before.at and line[0] != "name":
-        print(screens.settings(session))
-    if session.state.at != before.at or line[0] == "name":
-        print("\n" + screens.overview(session))
-    return place if session.state is before else _first_unanswered(session)
+    elif text := perform(session, line, COMMANDS):
+        if session.state is before:
+            return place, text
+        shown.append(screens.wrapped(text))
+    if (session.state.at, session.state.names) != (before.at, before.names):
+        shown.insert(0, "\n" + screens.overview(session))
+    elif not is_reply:
+        shown.insert(0, screens.settings(session))
+    return _first_unanswered(session), "\n".join(shown)
 
 
 def _first_unanswered(session: Session) -> int:

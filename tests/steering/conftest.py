@@ -1,11 +1,14 @@
 import os
 import sys
+from contextlib import ExitStack
 from itertools import count
+from threading import Thread
 
 import pytest
 
 from idcifs_ref import Documents, read_corpus
 from idcifs_ref.steering import steer
+from idcifs_ref.steering.server import Server
 
 FRUIT = ["apple pear", "apple plum pear", "apple plum", "pear plum apple apple"]
 TRAINS = ["train rail", "train ticket rail", "ticket rail rail", "train ticket"]
@@ -30,6 +33,20 @@ def small(start):
     ids = [f"{group}{i}" for group in "abc" for i in range(4)]
     documents = Documents(FRUIT + TRAINS + PETS, ids)
     return start(documents, 3, f=3, start_documents=["a1", "b1", "c1"])
+
+
+@pytest.fixture
+def serving():
+    """Serve a session from a thread, until the test ends."""
+    with ExitStack() as stack:
+
+        def run(session):
+            server = stack.enter_context(Server(session))
+            Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
+            stack.callback(server.shutdown)
+            return server
+
+        yield run
 
 
 @pytest.fixture

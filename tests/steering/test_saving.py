@@ -33,7 +33,10 @@ def test_runs_in_format_version_1_still_open(tmp_path, name):
     session = resume(shutil.copytree(EXAMPLES, tmp_path / "old") / name)
     assert session.assignments == (0, 0, 0, 1, 1, 1)
     assert session.state.controls.accepted == {"appl": 5, "train": 8}
-    assert session.scene.said_about(0) == ["belongs apart from 4", "belongs in 0"]
+    assert session.statements_about(0) == [
+        "1 belongs apart from 4",
+        "1 belongs in cluster 0 (fruit)",
+    ]
     assert assign(session.path, ["a ripe pear", "a rail ticket"]).rows()[1:] == [
         ("1", 0, "fruit"),
         ("2", 1, ""),
@@ -129,7 +132,7 @@ def test_a_failed_write_leaves_the_last_step_whole(project, monkeypatch):
         ("", "not a saved run"),
         ('{"format": "idcifs-run", "vers', "not a saved run"),
         ('{"text": "a corpus"}', "not a saved run"),
-        ('{"format": "idcifs-run", "version": 2}', "version 2"),
+        ('{"format": "idcifs-run", "version": 3}', "version 3"),
         ('{"format": "idcifs-run", "version": 1}', "damaged: run.documents is missing"),
     ],
 )

@@ -2,7 +2,6 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 from random import Random
-from threading import Thread
 
 import pytest
 
@@ -12,11 +11,8 @@ from idcifs_ref.steering.server import MAX_REQUEST, Server
 
 
 @pytest.fixture
-def server(small):
-    with Server(small) as running:
-        Thread(target=running.serve_forever, args=[0.005], daemon=True).start()
-        yield running
-        running.shutdown()
+def server(serving, small):
+    return serving(small)
 
 
 def request(server, name, body=None, token=None, **headers):
@@ -37,7 +33,7 @@ def test_a_port_that_is_taken_is_named(server, small):
 
 
 def test_a_command_changes_the_run_and_the_screen(server):
-    assert request(server, "command", '["1", "accept", "apple"]') == (200, "2")
+    assert request(server, "command", '["1", "accept", "apple"]') == (200, "[2,null]")
     assert json.loads(request(server, "screen")[1])["accepted"] == ["apple"]
     assert json.loads(request(server, "document?q=a0")[1])["pieces"] == ["", "apple", " pear"]
 

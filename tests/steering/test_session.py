@@ -21,6 +21,12 @@ def where(session, *names):
     return [session.assignments[session.documents.index(name)] for name in names]
 
 
+def kept_members(session):
+    current = session.state.current
+    placed = list(enumerate(current.round.assignments))
+    return {current.numbers[j]: [i for i, own in placed if own == j] for j in current.kept}
+
+
 def answer_as_simulated(session, m, otherwise):
     documents = session.documents
     user = simulated_user(ideal_features(documents.corpus, documents.labels, m), otherwise)
@@ -136,6 +142,63 @@ def test_undoing_a_round_keeps_its_answers_for_correction(small):
     assert small.state.controls.answers == {"appl": "reject"}
 
 
+@pytest.mark.parametrize(
+    ("step", "arguments", "words"),
+    [
+        ("answer", ("reject", "apple"), "reject apple"),
+        ("set_f", (7,), "set f to 7"),
+        ("set_g", (2, "rail"), "set the g of rail to 2"),
+        ("rename", (1, "Trains"), "name cluster 1 'Trains'"),
+        ("roll_back", (0,), "roll back to snapshot 0"),
+        ("merge", (0, 1), "cluster 1 into 0"),
+        ("recluster", (), "round 2"),
+    ],
+)
+def test_undo_takes_back_the_last_step_alone_also_after_resuming(small, step, arguments, words):
+    small.recluster()
+    small.set_g(9, "apple")
+    before = small.state
+    getattr(small, step)(*arguments)
+    again = resume(small.path, small.documents)
+    assert again.undo() == f"Undone: {words}"
+    after = again.state
+    assert (after.at, after.controls, after.names) == (1, before.controls, {})
+    assert again.undo() == "Undone: set the g of apple to 9"
+
+
+def test_a_words_own_g_is_cleared_and_it_follows_the_overall_g_again(small):
+    small.set_g(9, "apple")
+    small.set_g(None, "apple")
+    small.set_g(2)
+    assert small.state.controls.accepted == {"appl": 2}
+
+
+@pytest.mark.parametrize(
+    ("query", "ids"),
+    [("B", "b0 b1 b2 b3"), ("1", "a1 b1 c1"), ("c2", "c2"), ("the plums pear", "a1 a3")],
+)
+def test_documents_are_found_by_part_of_an_id_or_by_words(small, query, ids):
+    assert [small.documents.ids[i] for i in small.find(query)] == ids.split()
+
+
+def test_a_search_names_its_unknown_word(small):
+    with pytest.raises(InputError, match=r"stop word: 'zebra'$"):
+        small.find("apple zebra")
+
+
+def test_a_different_clustering_leaves_names_behind_except_on_kept_clusters(start, vehicles):
+    session = start(vehicles.subset(range(40)), 3)
+    for number, name in enumerate("ABC"):
+        session.rename(number, name)
+    session.keep(2)
+    session.answer("accept", "runway")
+    assert "1 accepted word, 2 cluster names" in session.different()
+    session.rename(0, "New")
+    assert list(map(session.state.name, range(3))) == ["New", "", "C"]
+    session.roll_back(0)
+    assert list(map(session.state.name, range(3))) == ["A", "B", "C"]
+
+
 def test_any_two_snapshots_are_compared(small):
     small.set_g(3, "rail")
     small.move("a0", 1)
@@ -231,11 +294,12 @@ def test_a_run_starts_from_the_consensus_or_from_a_view(start):
         ("move", ("zz", 0), "no document has the id"),
         ("move", ("a0", 7), "no cluster 7"),
         ("together", ("a0", "a0"), "two documents"),
-        ("together", ("a1", "b0"), "a0 = a1 = b0"),
-        ("merge", (0, 1), "would join a0 and b0"),
+        ("together", ("a1", "b0"), "a0 belongs with a1.*a0 belongs apart from b0"),
+        ("merge", (0, 1), "earlier: a0 belongs apart from b0"),
         ("merge", (2, 2), "with itself"),
         ("rename", (0, "2"), "is no number"),
         ("forget", ("c0",), "nothing was said"),
+        ("withdraw", (3,), "no statement 3"),
         ("roll_back", (-1,), "no snapshot -1"),
     ],
 )
@@ -278,12 +342,14 @@ def test_after_any_steps_the_critiques_hold_and_the_file_is_the_run(start, vehic
                 *(["different"], ["roll_back", random.randrange(len(session.state.snapshots))]),
             ]
         )
+        kept = kept_members(session)
         try:
             getattr(session, step)(*arguments)
         except InputError:
             assert step not in ("recluster", "answer", "keep", "roll_back")
         current, scene = session.state.current, session.scene
         assert not current.constraints.broken_by(current.round.assignments)
+        assert step in ("keep", "undo", "roll_back") or kept_members(session) == kept
         assert sum(each.size for each in scene.clusters) == len(scene.points) == 14
         assert len(scene.moves) == history(session.state)[session.state.at].moved
     assert resume(session.path, documents).state == session.state

@@ -63,6 +63,24 @@ def test_every_screen_fits_80_columns_and_obeys_no_document(start, vehicles, typ
     assert [line for line in out.splitlines() if len(line) > 80 and " > " not in line] == []
 
 
+def test_undo_says_what_it_undid_and_asks_about_the_word_again(small, typing):
+    out, _ = typing(small, "next", "n", "undo")
+    assert "Undone: reject apple\n\n[1/3] apple" in out and small.state.at == 1
+
+
+def test_a_contradiction_says_how_to_forget_the_earlier_statement(small, typing):
+    _, err = typing(small, "keep 0", "split 0", "withdraw 1", "split 0")
+    assert "cluster 0 is to be kept as it is (to forget that: withdraw 1)" in " ".join(err.split())
+    assert small.state.current.round.k == 4
+
+
+def test_the_history_keeps_the_ends_of_long_ids(start, typing):
+    ids = ["folder/" * 12 + name for name in ("one", "two", "six")]
+    session = start(Documents(["cat", "cat dog", "dog"], ids), 2)
+    out, _ = typing(session, f"eject {ids[1]}", "history")
+    assert out.count("/two out of cluster") == 2
+
+
 def test_the_reader_marks_the_accepted_words(small, typing):
     assert "*apple* plum *pear*" in typing(small, "add apples pear", "read a1").out
 

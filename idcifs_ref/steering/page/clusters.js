@@ -1,25 +1,24 @@
 // A card for each cluster, and the documents that the last step moved.
 
-import { badge, button, byId, clusterMenu, coloured, counted, element } from "./dom.js";
+import { badge, button, byId, clusterMenu, colourOf, counted, element, render } from "./dom.js";
 import { documentLink, listDocuments } from "./reader.js";
 import { act, onLoad, run } from "./run.js";
 
-const MOVES_LISTED = 50;
+const MOVES_LISTED = 50; // until all are asked for
 
 function title({ number, name, size }) {
-  const box = element("input.name", {
-    value: name,
-    placeholder: `Cluster ${number}`,
-    maxLength: 60,
-    title: "Give it a name",
-    "aria-label": `Name of cluster ${number}`,
-    onchange: () => act("name", number, box.value),
-  });
   return element(
     "div.title",
     {},
     badge(number),
-    box,
+    element("input.name", {
+      value: name,
+      placeholder: `Cluster ${number}`,
+      maxLength: 60,
+      title: "Give it a name",
+      "aria-label": `Name of cluster ${number}`,
+      onchange: ({ target }) => act("name", number, target.value),
+    }),
     element("span.quiet", {}, counted(size, "document")),
   );
 }
@@ -30,45 +29,45 @@ function actions({ number, kept }) {
     {},
     button("Browse", () => listDocuments("members", number)),
     button(kept ? "Kept" : "Keep", () => act(kept ? "release" : "keep", number), {
-      ariaPressed: kept,
-      title: "This cluster is good: no round will change it",
+      "aria-pressed": kept,
+      title: "This cluster is good: no step will change it",
     }),
     button("Split", () => act("split", number)),
-    clusterMenu("Merge with", run.clusters, number, (other) => act("merge", number, other)),
+    clusterMenu("Merge with", "Merge", run.clusters, number, (other) =>
+      act("merge", number, other),
+    ),
   );
 }
 
 function card(cluster, total) {
-  const share = element("div.share");
-  share.style.setProperty("--share", `${(100 * cluster.size) / total}%`);
   const chips = cluster.top_words.map((word) =>
     element(
       run.accepted.includes(word) ? "button.accepted" : "button",
-      {
-        title: "Find the documents with this word",
-        onclick: () => listDocuments("search", word),
-      },
+      { title: "Find the documents with this word", onclick: () => listDocuments("search", word) },
       word,
     ),
   );
-  const typical = cluster.typical_documents.map(documentLink);
-  const made = element(
+  const typical = cluster.typical_documents.map((id) => [" ", documentLink(id)]);
+  return element(
     "article",
-    {},
+    { key: cluster.number, "--cluster": colourOf(cluster.number) },
     title(cluster),
-    share,
+    element("div.share", { "--share": `${(100 * cluster.size) / total}%` }),
     element("div.chips", {}, chips),
-    cluster.sentences.map((sentence) => element("blockquote", {}, sentence)),
+    element(
+      "div",
+      {},
+      cluster.sentences.map((sentence) => element("blockquote", {}, sentence)),
+    ),
     typical.length ? element("p.typical.quiet", {}, "Typical:", typical) : null,
     actions(cluster),
   );
-  return coloured(made, cluster.number);
 }
 
-/** A heading, and a line for each of the first moves. */
-export function moveRows(moves) {
+/** Fill a node with a heading, a line for each of the first moves, and a button for more. */
+export function paintMoves(node, moves, count = MOVES_LISTED) {
   const rows = moves
-    .slice(0, MOVES_LISTED)
+    .slice(0, count)
     .map(({ document, before, after, words }) =>
       element(
         "div.row",
@@ -80,10 +79,12 @@ export function moveRows(moves) {
         element("span.quiet.clip", {}, words.join(", ")),
       ),
     );
-  const more = moves.length - rows.length;
-  const rest = more ? [element("p.quiet", {}, `and ${more} more`)] : [];
-  return [element("h3", {}, `${counted(moves.length, "document")} moved`), ...rows, ...rest];
+  const more = button("Show all", () => paintMoves(node, moves, moves.length));
+  const heading = element("h3", {}, `${counted(moves.length, "document")} moved`);
+  render(node, heading, rows, moves.length > count ? more : null);
 }
+
+let movesShownFor = null; // the snapshot
 
 onLoad(() => {
   const total = run.clusters.reduce((sum, { size }) => sum + size, 0);
@@ -93,6 +94,11 @@ onLoad(() => {
       ? `${counted(total, "document")}, from ${step.description}`
       : `${step.moved} of ${counted(total, "document")} moved`;
   byId("progress").textContent = run.progress;
-  byId("clusters").replaceChildren(...run.clusters.map((each) => card(each, total)));
-  byId("moves").replaceChildren(...(run.moves.length ? moveRows(run.moves) : []));
+  render(
+    byId("clusters"),
+    run.clusters.map((each) => card(each, total)),
+  );
+  byId("moves").hidden = !run.moves.length;
+  if (movesShownFor !== run.at) paintMoves(byId("moves"), run.moves);
+  movesShownFor = run.at;
 });

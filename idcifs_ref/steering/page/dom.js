@@ -2,77 +2,124 @@
 
 export const byId = (id) => document.getElementById(id);
 
-/** An element. A key of `properties` with a dash in it is an attribute. */
-export function element(tagAndClasses, properties = {}, ...children) {
+/**
+ * The description of an element, for `render`. A property with a dash in its name is an attribute,
+ * or a CSS variable if it starts with two. A `key` tells the element from its siblings.
+ */
+export function element(tagAndClasses, { key, ...properties } = {}, ...children) {
   const [tag, ...classes] = tagAndClasses.split(".");
-  const made = document.createElement(tag);
-  made.classList.add(...classes);
-  for (const [name, value] of Object.entries(properties)) {
-    if (name.includes("-")) made.setAttribute(name, value);
-    else made[name] = value;
+  const className = classes.join(" ");
+  return { tag, key, properties: { className, ...properties }, children };
+}
+
+const described = new WeakMap(); // for each node: its identity, and the properties it was given
+
+/**
+ * Make a node's children match these descriptions and strings. A child that is there already is
+ * changed in place, never replaced. So a redraw keeps the focus, the selection, what is being
+ * typed, the Tab order and a click that has begun.
+ */
+export function render(parent, ...children) {
+  const wanted = new Map();
+  children.flat(Infinity).forEach((child, place) => {
+    if (child !== null) wanted.set(`${child.tag} ${child.key ?? `#${place}`}`, child);
+  });
+  const existing = new Map();
+  for (const node of [...parent.childNodes]) {
+    const identity = described.get(node)?.identity;
+    if (wanted.has(identity)) existing.set(identity, node);
+    else node.remove();
   }
-  made.append(...children.flat().filter((child) => child !== null));
-  return made;
+  let next = parent.firstChild;
+  for (const [identity, child] of wanted) {
+    const node =
+      existing.get(identity) ?? (child.tag ? document.createElement(child.tag) : new Text());
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+    if (child.tag) update(node, child);
+    else if (node.data !== String(child)) node.data = child;
+    described.set(node, { identity, properties: child.properties });
+  }
+}
+
+function update(node, { properties, children }) {
+  render(node, children);
+  const before = described.get(node)?.properties ?? {};
+  for (const name of Object.keys({ ...before, ...properties })) {
+    const value = properties[name] ?? "";
+    if (name === "value" && node.matches("input")) fill(node, value);
+    else if (value === before[name]) continue;
+    else if (name.startsWith("--")) node.style.setProperty(name, value);
+    else if (name.includes("-")) node.setAttribute(name, value);
+    else node[name] = value;
+  }
+}
+
+// A box is being edited from its first keystroke until its text is handed over.
+let edited = null;
+addEventListener("input", ({ target }) => (edited = target), true);
+for (const end of ["change", "focusout"]) addEventListener(end, () => (edited = null), true);
+
+/** Show a saved value in a box, unless something else is being typed there. */
+export function fill(box, value) {
+  if (box !== edited && box.value !== String(value)) box.value = value;
 }
 
 export const button = (label, onclick, properties = {}) =>
-  element("button.small", { onclick, ...properties }, label);
+  element("button.small", { type: "button", onclick, ...properties }, label);
 
 export const counted = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
-export const colourOf = (cluster) => `--c${cluster % 8}`;
+// The first six are Okabe and Ito's, which stay distinct with the common kinds of colour blindness.
+const COLOURS = [
+  ...["#1a7fc0", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"],
+  ...["#7a5bc7", "#8a8f98", "#8c5a3c", "#c2184b", "#8aa612", "#0b6e75"],
+];
 
-export function coloured(made, cluster) {
-  made.style.setProperty("--cluster", `var(${colourOf(cluster)})`);
-  return made;
-}
+/** A cluster's own colour. Past the list, each hue is a golden angle from the one before. */
+export const colourOf = (cluster) =>
+  COLOURS[cluster] ?? `hsl(${(cluster * 137.508) % 360} 60% ${38 + 9 * (cluster % 3)}%)`;
 
 export const badge = (cluster) =>
-  coloured(element("span.badge", { title: `Cluster ${cluster}` }, cluster), cluster);
+  element("span.badge", { title: `Cluster ${cluster}`, "--cluster": colourOf(cluster) }, cluster);
 
-/** A menu of the clusters other than `except`. */
-export function clusterMenu(label, clusters, except, onchoice) {
+export const labelOf = ({ number, name }) => (name ? `${number}: ${name}` : `Cluster ${number}`);
+
+/** A menu of the clusters other than `except`. Choosing does nothing until the button is pressed. */
+export function clusterMenu(label, verb, clusters, except, onchoice) {
   const options = clusters
     .filter(({ number }) => number !== except)
-    .map(
-      ({ number, name }) => new Option(name ? `${number}: ${name}` : `Cluster ${number}`, number),
-    );
-  const onchange = ({ target }) => onchoice(target.value);
-  const properties = { "aria-label": label, disabled: !options.length, onchange };
-  return element("select.small", properties, new Option(`${label}…`, ""), options);
-}
-
-/** Hand over the text of a form's one box, and give the keyboard back to the words. */
-export function onText(form, use) {
-  form.onsubmit = (event) => {
+    .map((each) => element("option", { key: each.number, value: each.number }, labelOf(each)));
+  const onsubmit = (event) => {
     event.preventDefault();
-    const text = form.elements[0].value.trim();
-    form.reset();
-    form.elements[0].blur();
-    if (text) use(text);
+    onchoice(event.target.elements[0].value);
+    event.target.reset();
   };
+  return element(
+    "form.choice",
+    { onsubmit },
+    element(
+      "select.small",
+      { "aria-label": label, required: true, disabled: !options.length },
+      element("option", { value: "" }, `${label}…`),
+      options,
+    ),
+    element("button.small.primary", {}, verb),
+  );
 }
 
-/** Wait for a click that has begun. It would be lost if its button were replaced meanwhile. */
-export async function clickEnded() {
-  for (let n = 0; n < 10 && document.querySelector("main :active"); n += 1) {
-    await new Promise((resolve) => setTimeout(resolve, 50));
-  }
-}
+/**
+ * A submit handler for a form with one box. If `use` succeeds, the box is cleared and the keyboard
+ * goes back to the words. If not, the text stays there to be corrected.
+ */
+export const usingText = (use) => async (event) => {
+  event.preventDefault();
+  const [box] = event.target.elements;
+  const text = box.value;
+  if (text.trim() && !(await use(text.trim()))) return;
+  if (box.value !== text) return; // The next entry is being typed already.
+  box.value = "";
+  box.blur();
+};
 
-/** Rebuild parts of the page, and put the caret back into the box that had it. */
-export function keepingFocus(rebuild) {
-  const { ariaLabel } = document.activeElement;
-  rebuild();
-  [...document.querySelectorAll("input")]
-    .find((box) => ariaLabel && box.ariaLabel === ariaLabel)
-    ?.focus();
-}
-
-let noticeTimer;
-
-export function notify(message) {
-  byId("notice").textContent = message;
-  clearTimeout(noticeTimer);
-  noticeTimer = setTimeout(() => byId("notice").replaceChildren(), 3000 + 40 * message.length);
-}
+export const wordsIn = (text) => text.split(/[\s,]+/).filter(Boolean);

@@ -1,7 +1,7 @@
 // The strip of snapshots, and the dialog that compares two and rolls back to one.
 
-import { moveRows } from "./clusters.js";
-import { badge, byId, counted, element } from "./dom.js";
+import { paintMoves } from "./clusters.js";
+import { badge, byId, counted, element, render } from "./dom.js";
 import { act, look, onLoad, run } from "./run.js";
 
 const [dialog, first, second] = ["compare", "first", "second"].map(byId);
@@ -19,12 +19,12 @@ function chip(line) {
     element(
       "button",
       {
-        ariaCurrent: snapshot === run.at,
+        "aria-current": snapshot === run.at,
         title: "Compare, or roll back",
         onclick: () => open(snapshot),
       },
-      element("b.clip", {}, title(line)),
-      element("span.quiet.clip", {}, `${branch}${moves}${accepted} accepted, f ${f}, g ${g}`),
+      element("b", {}, title(line)),
+      element("span.quiet", {}, `${branch}${moves}${accepted} accepted, f ${f}, g ${g}`),
     ),
   );
 }
@@ -41,18 +41,20 @@ function open(snapshot) {
   dialog.showModal();
 }
 
-function crossTable({ rows, columns, shared }) {
-  const heading = (number) => element("th", {}, badge(number));
+function crossTable({ rows, columns, shared, names }) {
+  const heading = (scope, number, name) =>
+    element("th", { scope }, badge(number), element("span", {}, name));
   const body = rows.map((number, a) =>
     element(
       "tr",
       {},
-      heading(number),
-      shared[a].map((n) => element("td", {}, n)),
+      heading("row", number, names[0][a]),
+      shared[a].map((n) => element(n ? "td" : "td.quiet", {}, n)),
     ),
   );
   const corner = element("th.quiet", {}, `${first.value} \\ ${second.value}`);
-  return element("table", {}, element("tr", {}, corner, columns.map(heading)), body);
+  const top = columns.map((number, b) => heading("col", number, names[1][b]));
+  return element("table", {}, element("tr", {}, corner, top), body);
 }
 
 async function compare() {
@@ -68,11 +70,10 @@ async function compare() {
       element("span.quiet", {}, `${before} → ${after}`),
     ),
   );
-  byId("differences").replaceChildren(
-    element("div", {}, element("h3", {}, "Documents in common"), crossTable(found), jaccard),
-    element("div", {}, moveRows(found.moves)),
-    element("div", {}, element("h3", {}, `${counted(changes.length, "setting")} changed`), changes),
-  );
+  render(byId("overlap"), element("h3", {}, "Documents in common"), crossTable(found), jaccard);
+  paintMoves(byId("compared-moves"), found.moves);
+  const heading = element("h3", {}, `${counted(changes.length, "setting")} changed`);
+  render(byId("compared-settings"), heading, changes);
 }
 
 first.onchange = second.onchange = compare;
@@ -81,9 +82,11 @@ byId("rollback").onclick = () => {
   act("rollback", first.value);
 };
 onLoad(() => {
-  byId("history").replaceChildren(...run.history.map(chip));
-  byId("undo").disabled = run.history[run.at].parent === null;
+  render(byId("history"), run.history.map(chip));
+  byId("undo").disabled = run.undo === null;
+  byId("undo").title = byId("last-step").textContent = run.undo ? `Last: ${run.undo}` : "";
+  const [strip, current] = [byId("history"), byId("history").children[run.at]];
   if (shown !== run.at)
-    byId("history").scrollLeft = byId("history").children[run.at].offsetLeft - 300;
+    strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.clientWidth) / 2;
   shown = run.at;
 });

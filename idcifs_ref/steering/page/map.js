@@ -16,6 +16,19 @@ const pixel = ({ x, y }) => [
   MARGIN + y * (canvas.clientHeight - 2 * MARGIN),
 ];
 
+/** A cluster's number at the mean of its dots, so that colour is not all that tells them apart. */
+function drawNumber(pen, number, style) {
+  const own = dots.filter(({ cluster }) => cluster === number);
+  const mean = (axis) => own.reduce((sum, dot) => sum + dot[axis], 0) / own.length;
+  const place = pixel({ x: mean("x"), y: mean("y") });
+  pen.save();
+  Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineWidth: 4 });
+  Object.assign(pen, { fillStyle: style.color, strokeStyle: style.backgroundColor });
+  pen.strokeText(number, ...place);
+  pen.fillText(number, ...place);
+  pen.restore();
+}
+
 function draw() {
   canvas.width = canvas.clientWidth * devicePixelRatio;
   canvas.height = canvas.clientHeight * devicePixelRatio;
@@ -24,7 +37,7 @@ function draw() {
   const radius = Math.max(1.5, Math.min(4.5, 55 / Math.sqrt(dots.length)));
   const moved = new Set(run.moves?.map(({ document }) => document));
   const circle = (dot, size, colour) => {
-    pen.fillStyle = pen.strokeStyle = style.getPropertyValue(colour);
+    pen.fillStyle = pen.strokeStyle = colour;
     pen.beginPath();
     pen.arc(...pixel(dot), size, 0, 2 * Math.PI);
   };
@@ -35,10 +48,11 @@ function draw() {
     if (moved.has(dot.id)) pen.stroke();
     else pen.fill();
   }
+  Object.assign(pen, { globalAlpha: 1, lineWidth: 2, font: "bold 12px sans-serif" });
+  for (const { number } of run.clusters ?? []) drawNumber(pen, number, style);
   const open = dots.find(({ id }) => id === opened());
   if (!open) return;
-  Object.assign(pen, { globalAlpha: 1, lineWidth: 2 });
-  circle(open, radius + 4, "--ink");
+  circle(open, radius + 4, style.color);
   pen.stroke();
 }
 
@@ -75,7 +89,8 @@ onLoad(async () => {
   if (snapshot === run.at) return;
   const wanted = (snapshot = run.at);
   const rows = await look("map");
-  if (!rows || wanted !== snapshot) return;
+  if (wanted !== snapshot) return;
+  if (!rows) return (snapshot = null);
   dots = facing(
     dots,
     rows.map(([id, cluster, x, y]) => ({ id, cluster, x, y })),

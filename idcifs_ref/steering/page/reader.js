@@ -1,88 +1,135 @@
 // One document with its accepted words highlighted, or a list of documents to choose from.
 
-import { badge, button, byId, clusterMenu, counted, element, onText } from "./dom.js";
+import { badge, button, byId, clusterMenu, counted, element, render, usingText } from "./dom.js";
 import { act, look, onLoad, run } from "./run.js";
+import { dismiss } from "./status.js";
 
+const PAGE = 200; // documents in a list at first, and with each click for more
 const reader = byId("reader");
 let open = null; // the id of the document on show
 let picked = null; // the id of the first document of a pair
-let query = null; // that made the last list
-let painted = 0; // Of several requests on their way, only the last is shown.
+let list = null; // the last one: its kind, subject, order and count, and how far it was scrolled
+let asked = null; // the person's latest request
+let latest = 0; // Of several requests on their way, only the last is shown.
 
 /** The id of the document on show. An "opened" event tells of each change. */
 export const opened = () => open;
 
 export const documentLink = (id) =>
-  element("button.link", { title: id, onclick: () => openDocument(id) }, id);
+  element("button.link", { onclick: () => openDocument(id) }, id);
 
-export function openDocument(id) {
+/** On a small screen the reader has no place in view, so it is laid over the other panels. */
+function bringForward(scrolled = 0) {
   byId("compare").close();
-  open = id;
-  reader.scrollTop = 0;
-  return paintDocument();
+  byId("reader-panel").classList.add("forward");
+  reader.scrollTop = scrolled;
+  dismiss();
+  return true;
 }
 
-export async function listDocuments(...wanted) {
-  const turn = ++painted;
-  const found = await look(...wanted);
-  if (!found || turn !== painted) return;
-  if (found.total === 1) return openDocument(found.rows[0][0]);
-  [open, query] = [null, wanted];
-  const rows = found.rows.map(([id, cluster, start]) =>
-    element("div.row", {}, badge(cluster), documentLink(id), element("span.quiet.clip", {}, start)),
+export const closeReader = () => byId("reader-panel").classList.remove("forward");
+
+export async function openDocument(id) {
+  if (list && open === null) list.scrolled = reader.scrollTop;
+  asked = paintDocument(id);
+  return (await asked) && bringForward();
+}
+
+/** List a cluster's "members", or the results of a "search". Says whether that worked. */
+export async function listDocuments(kind, subject, order = "typical") {
+  asked = paintList({ kind, subject, order, count: PAGE });
+  return (await asked) && bringForward();
+}
+
+function listHeading({ kind, subject, order }, total) {
+  const which = kind === "members" ? ` in cluster ${subject}` : ` with “${subject}”`;
+  const sorter = (label, value) =>
+    button(label, () => listDocuments(kind, subject, value), { "aria-pressed": value === order });
+  return element(
+    "p.actions.heading",
+    {},
+    element("span.quiet", {}, counted(total, "document") + which),
+    kind === "members" ? [sorter("Typical first", "typical"), sorter("Doubtful first", "doubtful")] : null,
   );
-  const order = wanted[0] === "members" ? ", the most typical first" : ` with “${wanted[1]}”`;
-  const part = found.total > rows.length ? `${rows.length} of ` : "";
-  show([element("p.quiet", {}, part + counted(found.total, "document") + order), ...rows], []);
 }
 
-async function paintDocument() {
-  const turn = ++painted;
-  const found = await look("document", open);
-  if (!found || turn !== painted) return;
-  const said = element("span.quiet", {}, found.said.join("; "));
+async function paintList(wanted) {
+  const turn = ++latest;
+  const found = await look(wanted.kind, wanted.subject, wanted.order, wanted.count);
+  if (!found || turn !== latest) return false;
+  if (found.total === 1) return paintDocument(found.rows[0][0]);
+  [open, list] = [null, wanted];
+  const rows = found.rows.map(([id, cluster, start]) =>
+    element(
+      "div.row",
+      { key: id },
+      badge(cluster),
+      documentLink(id),
+      element("span.quiet.clip", {}, start),
+    ),
+  );
+  const left = found.total - rows.length;
+  const more = button(`Show more (${left.toLocaleString("en")} left)`, () =>
+    paintList({ ...wanted, count: wanted.count + PAGE }),
+  );
+  return show([listHeading(wanted, found.total), rows, left ? more : null], []);
+}
+
+async function paintDocument(id) {
+  const turn = ++latest;
+  const found = await look("document", id);
+  if (!found || turn !== latest) return false;
+  open = id;
   const text = found.pieces.map((piece, n) => (n % 2 ? element("mark", {}, piece) : piece));
-  const heading = element("div.row", {}, badge(found.cluster), element("b", {}, found.id), said);
-  show([heading, element("p.text", {}, text)], critiques(found));
+  const contents = [
+    element("div.row", {}, badge(found.cluster), element("b", {}, id)),
+    element("p.quiet", {}, found.statements.length ? `You said: ${found.statements.join("; ")}` : ""),
+    element("p.text", {}, text),
+  ];
+  return show(contents, element("div.actions", { key: id }, critiques(found)));
 }
 
 function show(contents, buttons) {
-  reader.replaceChildren(...contents);
-  byId("critiques").replaceChildren(...buttons);
-  byId("to-list").hidden = !query || open === null;
+  render(reader, contents);
+  render(byId("critiques"), buttons);
+  byId("to-list").hidden = !list || open === null;
   dispatchEvent(new Event("opened"));
+  return true;
 }
 
 function pick(id) {
   picked = id;
-  paintDocument();
+  paintDocument(open);
 }
 
-function critiques({ id, cluster, said }) {
+function critiques({ id, cluster, statements }) {
   if (picked === null) {
     return [
-      clusterMenu("Move to", run.clusters, cluster, (to) => act("move", id, to)),
+      clusterMenu("Move to", "Move", run.clusters, cluster, (to) => act("move", id, to)),
       button("Doesn't belong here", () => act("eject", id)),
       button("Pair with…", () => pick(id), { title: "Say that two belong together, or apart" }),
-      ...(said.length ? [button("Forget", () => act("forget", id))] : []),
+      statements.length ? button("Forget", () => act("forget", id)) : null,
     ];
   }
   const cancel = button("Cancel", () => pick(null));
   if (picked === id) return [element("span.quiet", {}, "Now open the other document."), cancel];
+  const first = picked;
   const link = (how) => () => {
-    act(how, picked, id);
+    act(how, first, id);
     picked = null;
   };
-  const question = element("span.quiet", {}, `This and ${picked} belong`);
+  const question = element("span.quiet", {}, `This and ${first} belong`);
   return [question, button("Together", link("together")), button("Apart", link("apart")), cancel];
 }
 
-byId("to-list").onclick = () => listDocuments(...query);
-onText(byId("search"), (text) => listDocuments("search", text));
-onLoad(() => {
-  const gone = query?.[0] === "members" && !run.clusters.some(({ number }) => number === query[1]);
-  if (gone) query = null;
-  if (open !== null) paintDocument();
-  else if (query) listDocuments(...query);
-  else openDocument(run.clusters.flatMap((each) => each.typical_documents)[0]);
+byId("to-list").onclick = async () => (await paintList(list)) && bringForward(list.scrolled);
+byId("close-reader").onclick = closeReader;
+byId("search").onsubmit = usingText((text) => listDocuments("search", text));
+onLoad(async () => {
+  await asked; // A redraw must not overtake what the person has just asked to see.
+  const exists = ({ number }) => number === list.subject;
+  if (list?.kind === "members" && !run.clusters.some(exists)) list = null;
+  if (open !== null) paintDocument(open);
+  else if (list) paintList(list);
+  else paintDocument(run.clusters.flatMap((each) => each.typical_documents)[0]);
 });

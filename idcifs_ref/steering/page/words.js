@@ -1,8 +1,9 @@
 // The words of this round, and the answers of earlier ones.
 
-import { badge, byId, element, notify, onText } from "./dom.js";
+import { badge, byId, element, render, usingText, wordsIn } from "./dom.js";
 import { openDocument } from "./reader.js";
 import { act, look, onLoad, run, tell } from "./run.js";
+import { notify } from "./status.js";
 
 const REPLIES = {
   accept: { command: "accept", sign: "✓", label: "Accept" },
@@ -10,127 +11,155 @@ const REPLIES = {
   "dont-know": { command: "leave", sign: "?", label: "Leave" },
 };
 const list = byId("words");
+const pending = new Map(); // by stem: the answers that are on their way to the server
 let tab = "offered";
 let offers = [];
-let cursor = 0;
-let shown = ""; // the snapshot and the tab that the cursor belongs to
+let cursor = 0; // Past the last word, it is on none.
+let listed = ""; // the snapshot and the tab that the cursor belongs to
+let seen = {}; // the saved answers, as this tab last showed them
+let undoing = 0;
 
-/** A stem's entry in `run.answers` or `run.weights`. "constructor" is a stem like any other. */
+/** A stem's entry in a table of the run's. "constructor" is a stem like any other. */
 const entry = (table, stem) => (Object.hasOwn(table, stem) ? table[stem] : undefined);
-const isWaiting = ({ stem }) => !entry(run.answers, stem);
+const isWaiting = ({ stem }) => !pending.has(stem) && !entry(run.answers, stem);
 
-/** Answer the word at the cursor, and go on to the next that has no answer. */
-export function answer(reply) {
-  const offer = offers[cursor];
+/** The place of the first word from here on that has no answer, or else the end. */
+function nextWaiting(start) {
+  const found = offers.findIndex((offer, place) => place >= start && isWaiting(offer));
+  return found < 0 ? offers.length : found;
+}
+
+/** Answer a word, and go on to the next that has no answer. It is ticked once it is saved. */
+export async function answer(reply, place = cursor) {
+  const offer = offers[place];
   if (!offer) return;
-  run.answers[offer.stem] = reply;
-  if (reply !== "accept") delete run.weights[offer.stem];
-  paintAnswer(list.children[cursor], offer);
-  paintCounts();
-  if (tab === "offered" && !offers.some(isWaiting)) notify("That was the last. C re-clusters.");
-  moveCursor(Math.max(1, offers.slice(cursor).findIndex(isWaiting)));
-  tell(REPLIES[reply].command, offer.word);
+  const [sent, wasWaiting] = [{ reply }, isWaiting(offer)];
+  pending.set(offer.stem, sent);
+  const isLast = wasWaiting && !offers.some(isWaiting);
+  const next = nextWaiting(place + 1);
+  setCursor(wasWaiting || next < offers.length ? next : place + 1, place === cursor);
+  const settle = () => pending.get(offer.stem) === sent && pending.delete(offer.stem);
+  const saved = await tell([REPLIES[reply].command, offer.word], () => {
+    run.answers[offer.stem] = seen[offer.stem] = reply;
+    settle();
+    paint();
+    if (isLast) notify("That was the last word. C re-clusters.", { passing: true });
+  });
+  if (saved) return;
+  settle();
+  setCursor(Math.min(cursor, nextWaiting(place)));
 }
 
-export function moveCursor(step) {
-  list.children[cursor]?.setAttribute("aria-current", false);
-  cursor = Math.max(0, Math.min(offers.length - 1, cursor + step));
-  list.children[cursor]?.setAttribute("aria-current", true);
-  list.children[cursor]?.scrollIntoView({ block: "nearest" });
+/** Undo the last step. If it was an answer, the cursor returns to its word. */
+export async function undo() {
+  undoing += 1;
+  await act("undo");
+  undoing -= 1;
 }
+
+function setCursor(place, scroll = true) {
+  cursor = Math.max(0, Math.min(offers.length, place));
+  paint();
+  if (scroll) list.children[cursor]?.scrollIntoView({ block: "nearest" });
+}
+
+export const moveCursor = (step) => setCursor(Math.min(offers.length - 1, cursor + step));
 
 export function openContext() {
   if (offers[cursor]) openDocument(offers[cursor].document);
 }
 
-function row(offer, place) {
-  const [before, written, after] = offer.context;
-  const evidence = `${offer.inside} in it, ${offer.outside} outside`;
+function controls(offer, place, saved) {
   const weight = element("input", {
     type: "number",
     min: 1,
     step: "any",
-    title: "This word's own g",
+    value: entry(run.weights, offer.stem),
+    placeholder: `g ${run.g}`,
+    title: "This word's own g. Empty it to use the overall g.",
     "aria-label": `g for ${offer.word}`,
-    onchange: () => act("g", weight.value || run.g, offer.word),
+    onchange: ({ target }) => act("g", target.value || "default", offer.word),
   });
   const replies = Object.entries(REPLIES).map(([reply, { sign, label }]) => {
-    const onclick = () => {
-      moveCursor(place - cursor);
-      answer(reply);
-    };
     const properties = {
-      onclick,
-      value: reply,
+      onclick: () => {
+        cursor = -1; // The list does not scroll under the pointer.
+        answer(reply, place);
+      },
+      tabIndex: -1,
       title: label,
       "aria-label": `${label} ${offer.word}`,
+      "aria-pressed": reply === saved,
     };
-    return element(`button.${reply}`, { ...properties, tabIndex: -1 }, sign);
+    const onItsWay = pending.get(offer.stem)?.reply === reply;
+    return element(`button.${reply}${onItsWay ? ".pending" : ""}`, properties, sign);
   });
-  const context = element(
-    "div.context.quiet.clip",
-    { onclick: () => openDocument(offer.document) },
-    before,
-    element("b", {}, written),
-    after,
-  );
-  const heading = element(
-    "div.clip",
-    {},
-    element("span.word", {}, offer.word),
-    element("span.quiet", {}, evidence),
-  );
-  const controls = element("div.replies", {}, weight, replies);
-  const made = element("li", {}, badge(offer.cluster), heading, controls, context);
-  paintAnswer(made, offer);
-  return made;
+  return element("div.replies", {}, weight, replies);
 }
 
-function paintAnswer(item, { stem }) {
-  const reply = entry(run.answers, stem) ?? "";
-  item.dataset.answer = reply;
-  for (const each of item.querySelectorAll("button")) each.ariaPressed = each.value === reply;
-  const weight = item.querySelector("input");
-  weight.value = entry(run.weights, stem) ?? "";
-  weight.placeholder = `g ${run.g}`;
+function row(offer, place) {
+  const [before, written, after] = offer.context;
+  const saved = entry(run.answers, offer.stem) ?? "";
+  return element(
+    "li",
+    { key: offer.stem, "data-answer": saved, "aria-current": place === cursor },
+    badge(offer.cluster),
+    element(
+      "div.clip",
+      {},
+      element("span.word", {}, offer.word),
+      element("span.quiet", {}, `${offer.inside} in it, ${offer.outside} outside`),
+    ),
+    controls(offer, place, saved),
+    element(
+      "div.context.quiet.clip",
+      { onclick: () => openDocument(offer.document) },
+      before,
+      element("b", {}, written),
+      after,
+    ),
+  );
 }
 
-function paintCounts() {
-  const done = run.offered.filter((offer) => !isWaiting(offer)).length;
+function paint() {
+  const empty =
+    tab === "offered" ? "Every word has an answer." : "Added words and earlier answers appear here.";
+  render(list, offers.length ? offers.map(row) : element("p.quiet", {}, empty));
+  const done = run.offered.filter(({ stem }) => entry(run.answers, stem)).length;
   byId("tab-offered").textContent = `Round ${run.round}: ${done} of ${run.offered.length}`;
   byId("tab-others").textContent = `Others: ${run.others}`;
+  for (const name of ["offered", "others"]) byId(`tab-${name}`).ariaPressed = name === tab;
   Object.assign(byId("answered"), { max: run.offered.length || 1, value: done });
 }
 
-async function paint() {
-  const wanted = tab;
+/** Show a fresh list. The cursor stays with its word, unless that was answered somewhere else. */
+async function refresh() {
+  const [wanted, undone] = [tab, undoing > 0];
   const found = tab === "offered" ? run.offered : await look("others");
-  if (!found || wanted !== tab) return;
-  offers = found;
-  const empty =
-    tab === "offered"
-      ? "Every word has an answer."
-      : "Added words and earlier answers appear here.";
-  list.replaceChildren(...(offers.length ? offers.map(row) : [element("p.quiet", {}, empty)]));
-  for (const name of ["offered", "others"]) byId(`tab-${name}`).ariaPressed = name === tab;
-  if (shown !== `${run.at} ${tab}`) {
-    shown = `${run.at} ${tab}`;
-    cursor = Math.max(0, offers.findIndex(isWaiting));
+  if (wanted !== tab) return;
+  const stem = offers[cursor]?.stem;
+  offers = found ?? offers;
+  const changed = offers.map(({ stem }) => entry(seen, stem) !== entry(run.answers, stem));
+  const place = offers.findIndex((offer) => offer.stem === stem);
+  seen = { ...run.answers };
+  if (listed !== `${run.at} ${tab}`) {
+    listed = `${run.at} ${tab}`;
     list.scrollTop = 0;
-    moveCursor(0);
-  }
-  cursor = Math.min(cursor, list.children.length - 1);
-  list.children[cursor].setAttribute("aria-current", offers.length > 0);
-  paintCounts();
+    setCursor(tab === "offered" ? nextWaiting(0) : 0);
+  } else if (undone && changed.includes(true)) setCursor(changed.indexOf(true));
+  else if (place < 0 || changed[place]) setCursor(nextWaiting(Math.max(0, place)));
+  else setCursor(place, false);
 }
 
 for (const name of ["offered", "others"]) {
   byId(`tab-${name}`).onclick = () => {
     tab = name;
-    paint();
+    refresh();
   };
 }
-onText(byId("add"), async (text) => {
-  if (await act("accept", ...text.split(/[\s,]+/).filter(Boolean))) notify(`Accepted: ${text}`);
+byId("add").onsubmit = usingText(async (text) => {
+  const saved = await act("accept", ...wordsIn(text));
+  if (saved) notify(`Accepted: ${text}`, { passing: true });
+  return saved;
 });
-onLoad(paint);
+onLoad(refresh);
