@@ -1,29 +1,23 @@
 """Line charts as SVG, which stands alone as a file or goes inside a page."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
+from textwrap import wrap
 
+from idcifs_ref.output import svg
 from idcifs_ref.output.axes import Axis, category_axis, linear_axis, logarithmic_axis
 from idcifs_ref.output.page import COLOURS, text
+from idcifs_ref.output.svg import INK, LETTER, LINE, Point
 from idcifs_ref.output.text import one_line
 
-# Viridis, from dark to light: for series that have an order, and as safe as COLOURS.
+# From blue to orange, for series that have an order. Each shows on a light and on a dark page.
 RAMP = (
-    "#440154", "#482475", "#414487", "#355f8d", "#2a788e",
-    "#21918c", "#22a884", "#44bf70", "#7ad151", "#bddf26",
+    "#3b6fd4", "#6064d0", "#8459c4", "#a44fb0", "#c04896",
+    "#d44b7a", "#e2585d", "#e96d41", "#e88625", "#dfa000",
 )  # fmt: skip
-# A circle, a square, a triangle and a diamond round the pen, so that colour is not the only cue.
-MARKERS = (
-    "m-3.2 0a3.2 3.2 0 1 0 6.4 0a3.2 3.2 0 1 0-6.4 0z",
-    "m-2.8-2.8h5.6v5.6h-5.6z",
-    "m0-3.8l3.6 6.4h-7.2z",
-    "m0-4l4 4l-4 4l-4-4z",
-)
-LEFT, TOP, RIGHT, BOTTOM = 56, 28, 16, 48  # a panel's margins round its plot
-LEGEND_ROW, LETTER = 22, 7  # a row's height, and a generous width for a letter
-INK, GRID = "#1c2430", "#e3e7ec"
-Point = tuple[float, float]
+LEFT, RIGHT, BOTTOM = 56, 16, 48  # a panel's margins round its plot
+SIZE = (280, 220)  # of a panel
 
 
 @dataclass(frozen=True)
@@ -68,87 +62,86 @@ class Panel:
 
 
 def line_chart(
-    title: str, panels: Sequence[Panel], columns: int = 1, size: tuple[int, int] = (280, 220)
+    title: str,
+    panels: Sequence[Panel],
+    columns: int = 1,
+    size: tuple[int, int] = SIZE,
+    notes: Sequence[str] = (),
 ) -> str:
-    """Panels of this size in rows, under one legend. The title is for those who cannot see it."""
+    """A title, one legend, panels of this size in rows, and notes that explain the terms."""
     width = size[0] * min(columns, len(panels))
-    entries = {series.name: series for panel in panels for series in panel.series}
-    legend, top = _legend(entries.values(), width)
-    height = top + size[1] * ceil(len(panels) / columns)
-    placed = (
+    title_shapes, top = svg.heading(title, width)
+    legend, top = _legend(panels, width, top)
+    placed = [
         f'<g transform="translate({i % columns * size[0]} {top + i // columns * size[1]})">'
         f"{''.join(_panel(panel, *size))}</g>"
         for i, panel in enumerate(panels)
-    )
-    lines = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" width="{width}" height="{height}" '
-        f'viewBox="0 0 {width} {height}" font-family="system-ui, sans-serif" font-size="12" '
-        f'fill="{INK}" text-anchor="middle"><title>{text(title)}</title>',
-        f'<rect width="{width}" height="{height}" fill="#fff"/>',
-        legend,
-        *placed,
-        "</svg>\n",
     ]
-    return "\n".join(lines)
+    bottom = top + size[1] * ceil(len(panels) / columns)
+    lines = [line for note in notes for line in wrap(note, (width - LINE) // (LETTER - 1) - 4)]
+    key = [svg.label(line, (LINE, bottom + LINE * n), "start") for n, line in enumerate(lines, 1)]
+    height = bottom + LINE * (len(lines) + bool(lines))
+    return svg.picture(title, [title_shapes, legend, *placed, *key], height, width)
 
 
-def _legend(entries: Iterable[Series], width: int) -> tuple[str, int]:
-    """The legend, wrapped to the width, and its height."""
-    parts, x, y = [], LEFT, LEGEND_ROW // 2 + 4
-    for series in entries:
-        name = one_line(series.name, 40)
-        room = 46 + LETTER * len(name)
-        if x > LEFT and x + room > width:
-            x, y = LEFT, y + LEGEND_ROW
-        parts.append(_line(series, [(x, y), (x + 28, y)]) + _marker(series, (x + 14, y)))
-        parts.append(_label(name, x + 33, y + 4, 'text-anchor="start"'))
-        x += room
-    return "".join(parts), y + LEGEND_ROW // 2
+def flowing_chart(panels: Sequence[Panel], columns: int) -> str:
+    """HTML in which each panel is a picture, so that on a narrow screen they wrap, not shrink."""
+    entries = {each.name: each for panel in panels for each in panel.series}.values()
+    legend = (
+        f"<span>{svg.picture(each.name, [_sample(each, (2, 8))], 14, 32)}{text(each.name)}</span> "
+        for each in entries
+    )
+    pictures = (svg.picture(each.title, _panel(each, *SIZE), SIZE[1], SIZE[0]) for each in panels)
+    return (
+        f'<p class="legend">{"".join(legend)}</p>\n'
+        f'<div style="max-width:{columns * (SIZE[0] + 6)}px">{"".join(pictures)}</div>'
+    )
+
+
+def _legend(panels: Sequence[Panel], width: int, top: int) -> tuple[str, int]:
+    """The legend, wrapped to the width, and the y at which it ends."""
+    parts, x, y = [], LINE, top + 6
+    for series in {each.name: each for panel in panels for each in panel.series}.values():
+        lines = wrap(one_line(series.name), (width - LEFT) // LETTER) or [""]
+        room = 46 + LETTER * max(map(len, lines))
+        if x > LINE and x + room > width:
+            x, y = LINE, y + LINE + 4
+        parts.append(_sample(series, (x, y)))
+        parts += [svg.label(line, (x + 33, y + LINE * n), "start") for n, line in enumerate(lines)]
+        x, y = x + room, y + LINE * (len(lines) - 1)
+    return "".join(parts), y + LINE // 2
+
+
+def _sample(series: Series, at: Point) -> str:
+    """A short stretch of a series, for the legend."""
+    x, y = at
+    line = svg.path([at, (x + 28, y)], series.colour, 1.7, series.dashed)
+    return line + svg.mark((x + 14, y), series.colour, series.marker, hollow=series.dashed)
 
 
 def _panel(panel: Panel, width: int, height: int) -> Iterator[str]:
     x_axis, y_axis = panel.axes()
+    title_shapes, top = svg.heading(panel.title, width)
     right, floor = width - RIGHT, height - BOTTOM
 
     def place(point: Point) -> Point:
         across, up = x_axis.share(point[0]), y_axis.share(point[1])
-        return LEFT + across * (right - LEFT), floor - up * (floor - TOP)
+        return LEFT + across * (right - LEFT), floor - up * (floor - top)
 
+    yield title_shapes
     for value, label in y_axis.ticks.items():
         _, y = place((x_axis.low, value))
-        yield _path([(LEFT, y), (right, y)], GRID)
-        yield _label(label, LEFT - 6, y + 4, 'text-anchor="end" font-size="11"')
+        yield svg.path([(LEFT, y), (right, y)], width=0.3) + svg.label(label, (LEFT - 6, y), "end")
     for value, label in x_axis.ticks.items():
         x, _ = place((value, y_axis.low))
-        yield _path([(x, floor), (x, floor + 4)], INK)
-        yield _label(label, x, floor + 19, 'font-size="11"')
-    yield _path([(LEFT, TOP), (LEFT, floor), (right, floor)], INK)
-    title = one_line(panel.title, (width - RIGHT) // LETTER)
-    yield _label(title, (LEFT // 2 + width) / 2, TOP - 10, 'font-weight="600"')
-    yield _label(panel.x_label, (LEFT + right) / 2, floor + 36)
-    yield _label(panel.y_label, -(TOP + floor) / 2, 15, 'transform="rotate(-90)"')
-    for series in panel.series:
-        yield from (_path(map(place, bar), series.colour) for bar in series.bars)
-        yield _line(series, map(place, series.points))
-        for x, y in series.points:
-            yield _marker(series, place((x, y)), f"{series.name}: {y:,.4g}")
-
-
-def _line(series: Series, points: Iterable[Point]) -> str:
-    dashes = ' stroke-dasharray="5 3"' if series.dashed else ""
-    return _path(points, series.colour, f' stroke-width="1.7"{dashes}')
-
-
-def _marker(series: Series, point: Point, hint: str = "") -> str:
-    shape = f"M{point[0]:.1f} {point[1]:.1f}{MARKERS[series.marker % len(MARKERS)]}"
-    paint = f'stroke="{series.colour}" fill="{"#fff" if series.dashed else series.colour}"'
-    return f'<path d="{shape}" {paint}><title>{text(hint or series.name)}</title></path>'
-
-
-def _path(points: Iterable[Point], colour: str, attributes: str = "") -> str:
-    steps = "L".join(f"{x:.1f} {y:.1f}" for x, y in points)
-    return f'<path d="M{steps}" fill="none" stroke="{colour}"{attributes}/>'
-
-
-def _label(words: str, x: float, y: float, attributes: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" {attributes}>{text(words)}</text>'
+        yield svg.path([(x, floor), (x, floor + 4)], INK) + svg.label(label, (x, floor + 15))
+    yield svg.path([(LEFT, top), (LEFT, floor), (right, floor)], INK)
+    scale = " (log scale)" if panel.log_x else ""
+    yield svg.label(panel.x_label + scale, ((LEFT + right) / 2, floor + 32))
+    yield f'<g transform="rotate(-90)">{svg.label(panel.y_label, (-(top + floor) / 2, 11))}</g>'
+    for each in panel.series:
+        yield from (svg.path(map(place, bar), each.colour) for bar in each.bars)
+        yield svg.path(map(place, each.points), each.colour, 1.7, each.dashed)
+        for x, y in each.points:
+            hint = f"{each.name}: {y:,.4g}"
+            yield svg.mark(place((x, y)), each.colour, each.marker, 1, each.dashed, hint)

@@ -5,7 +5,8 @@ from html import escape
 from idcifs_ref.output.text import printable
 
 # Okabe and Ito's colours, which stay distinct with every common kind of colour blindness.
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
+# Violet stands in for their black, which a dark page would hide.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c6bd1", "#999999")
 
 STYLE = """
 * { box-sizing: border-box; }
