@@ -1,17 +1,19 @@
 """Three pictures of a run, as SVG: where the documents lie, their posteriors, and the words."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from math import dist
 
 from idcifs_ref.output import svg
-from idcifs_ref.output.svg import GREY, INK, LETTER, LINE, WIDTH, Point, colour_of
+from idcifs_ref.output.page import text
+from idcifs_ref.output.svg import GREY, LETTER, LINE, WIDTH, Point, colour_of
 from idcifs_ref.output.text import one_line
 from idcifs_ref.ties import argmax
 from idcifs_ref.trace import Feedback
 
-MAP_HEIGHT, MARGIN = 230, 40
+MAP_HEIGHT, MARGIN = 240, 30
+HALO = GREY + "55"  # faint
 ROW, BAR = 20, 14  # the heights of a row and of the bar in it
-BAR_LEFT, BAR_LENGTH = 84, 140
+BAR_LEFT, BAR_LENGTH = 88, 116
 
 
 def document_map(
@@ -22,29 +24,33 @@ def document_map(
     *,
     centroids: Sequence[Point] = (),
     before: Sequence[Point] = (),
-    moved: Container[int] = (),
+    moved: Iterable[int] = (),
 ) -> str:
     """Each document as a mark of its cluster's colour and shape, or grey if there are no clusters.
 
     Centroids are hollow, with an arrow from where they were `before`. The documents whose indices
-    are in `moved` have a ring.
+    are in `moved` have a halo.
     """
     title_shapes, top = svg.heading(title)
-    corners = (MARGIN, top + LINE), (WIDTH - MARGIN, top + MAP_HEIGHT - 2 * LINE)
+    corners = (MARGIN, top + MARGIN), (WIDTH - MARGIN, top + MAP_HEIGHT - MARGIN)
     placed = iter(svg.to_scale([*points, *centroids, *before], *corners))
     points, centroids, before = ([next(placed) for _ in x] for x in (points, centroids, before))
-    shapes = [title_shapes]
+    shapes = [title_shapes, *(svg.mark(points[i], HALO, 0, 3.8) for i in sorted(moved))]
     for j, (old, new) in enumerate(zip(before, centroids, strict=False)):
         if dist(old, new) > LINE:
             shapes.append(svg.arrow(old, new, colour_of(j)))
     for i, at in enumerate(points):
         colour, shape = (GREY, 0) if clusters is None else (colour_of(clusters[i]), clusters[i])
-        shapes.append(svg.mark(at, colour, shape, 1.4 if names else 0.8))
-        if i in moved:
-            shapes.append(svg.mark(at, INK, 0, 3.4, hollow=True))
-    shapes += [svg.mark(at, colour_of(j), j, 2.8, hollow=True) for j, at in enumerate(centroids)]
+        shapes.append(_keyed(f"document {i}", svg.mark(at, colour, shape, 1.4 if names else 0.8)))
+    for j, at in enumerate(centroids):
+        shapes.append(_keyed(f"centroid {j}", svg.mark(at, colour_of(j), j, 2.8, hollow=True)))
     named = [*zip(points, names, strict=False), *((at, f"μ{j}") for j, at in enumerate(centroids))]
     return svg.picture(title, [*shapes, *_beside(named)], top + MAP_HEIGHT)
+
+
+def _keyed(key: str, shape: str) -> str:
+    """The key lets a page find the same thing in two pictures, and move it between them."""
+    return f'<g data-key="{text(key)}">{shape}</g>'
 
 
 def _beside(named: Sequence[tuple[Point, str]]) -> Iterator[str]:
@@ -92,13 +98,14 @@ def word_bars(
     shapes, feedback = [title_shapes], feedback or Feedback()
     longest = max(scores.values(), default=0) or 1
     kinds = [
-        (feedback.accepted, "accepted", colour_of(2)),
-        (feedback.rejected, "rejected", colour_of(3)),
-        (features, "chosen", colour_of(5)),
+        (feedback.accepted, ", accepted", colour_of(2)),
+        (feedback.rejected, ", rejected", colour_of(3)),
+        (features, ", chosen", colour_of(5)),
     ]
     for n, (word, score) in enumerate(scores.items()):
         kind, colour = next((rest for words, *rest in kinds if word in words), ("", GREY))
-        shapes.append(_bar(top + ROW * n, word, [(score / longest, colour)], f"{score:.3g} {kind}"))
+        note = f"{score:#.3g}".removesuffix(".") + kind
+        shapes.append(_bar(top + ROW * n, word, [(score / longest, colour)], note))
     return svg.picture(title, shapes, top + ROW * len(scores) + 6)
 
 
@@ -109,4 +116,4 @@ def _bar(top: float, name: str, parts: Sequence[tuple[float, str]], note: str) -
     for share, colour in parts:
         shapes.append(svg.box((x, top), max(0, share) * BAR_LENGTH, BAR, colour))
         x += max(0, share) * BAR_LENGTH
-    return "".join([*shapes, svg.label(note, (x + 6, middle), "start")])
+    return _keyed(name, "".join([*shapes, svg.label(note, (x + 6, middle), "start")]))

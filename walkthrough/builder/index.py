@@ -1,9 +1,19 @@
 """The tables of index.md. Building them fails if a function or a test is missing."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
-from walkthrough.builder.paper import ALGORITHMS, EQUATIONS, EXPERIMENTS, HOMES, PARTS, STEPS, Part
+from walkthrough.builder.paper import (
+    ALGORITHMS,
+    EQUATIONS,
+    EXPERIMENTS,
+    HOMES,
+    PARTS,
+    SLIDES,
+    STEPS,
+    Part,
+)
 from walkthrough.builder.source import definition
 from walkthrough.builder.tables import Rows, markdown
 
@@ -43,10 +53,12 @@ def _lines(algorithm: Part) -> Rows:
     return rows
 
 
-def _experiments() -> Rows:
+def _entries(entries: Mapping[str, Mapping[str, Any]]) -> Rows:
     rows = [["part", "what it shows", "function", "test", "chapter"]]
-    for name, entry in EXPERIMENTS.items():
-        where = _whereabouts(entry["code"], entry["test"], "10-experiments.md")
+    for name, entry in entries.items():
+        where = _whereabouts(
+            entry["code"], entry["test"], entry.get("chapter", "10-experiments.md")
+        )
         rows.append([name, entry["shows"], *where])
     return rows
 
@@ -54,6 +66,6 @@ def _experiments() -> Rows:
 def index(name: str) -> str:
     """The table of one kind of part, or of one algorithm's lines."""
     kinds = {"algorithms": ALGORITHMS, "equations": EQUATIONS, "steps": STEPS}
-    if name == "experiments":
-        return markdown(_experiments())
+    if entries := {"experiments": EXPERIMENTS, "slides": SLIDES}.get(name):
+        return markdown(_entries(entries))
     return markdown(_parts(kinds[name]) if name in kinds else _lines(PARTS[name]))

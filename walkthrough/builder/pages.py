@@ -13,12 +13,13 @@ from pathlib import Path
 from idcifs_ref.cli.main import main as idcifs
 from idcifs_ref.errors import InputError
 from walkthrough.builder.index import index
+from walkthrough.builder.measured import tables_chart
 from walkthrough.builder.paper import PARTS
 from walkthrough.builder.pencil import Moment
+from walkthrough.builder.pictures import PICTURES
 from walkthrough.builder.side_by_side import side_by_side
 from walkthrough.builder.source import ROOT, excerpt
 from walkthrough.builder.tables import TABLES, markdown
-from walkthrough.builder.two_users import two_users
 
 FOLDER = ROOT / "walkthrough"
 OPENING = re.compile(r"^<!-- (\w+): (.+) -->\n", re.MULTILINE)
@@ -70,7 +71,8 @@ KINDS: dict[str, Callable[[str], str]] = {
 }
 WHOLE_PAGES = {
     FOLDER / "side-by-side.html": side_by_side,
-    FOLDER / "images/two-users.svg": two_users,
+    FOLDER / "results/tables.svg": tables_chart,
+    **{FOLDER / "images" / f"{name}.svg": draw for name, draw in PICTURES.items()},
 }
 
 

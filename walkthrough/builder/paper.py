@@ -60,6 +60,7 @@ def _row(line: str) -> Row:
 
 
 EXPERIMENTS = tomllib.loads(asset("experiments.toml"))
+SLIDES = tomllib.loads(asset("slides.toml"))
 PARTS = {key: Part(key, **fields) for key, fields in tomllib.loads(asset("paper.toml")).items()}
 ALGORITHMS = [part for part in PARTS.values() if part.lines]
 EQUATIONS = [PARTS[f"eq{number}"] for number in range(1, 12)]

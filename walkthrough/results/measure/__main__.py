@@ -12,7 +12,6 @@ from idcifs_ref.experiments.journal import Journal
 from idcifs_ref.experiments.parallel import process_pool
 from idcifs_ref.output.files import write_text
 from walkthrough.results.measure.study import Study
-from walkthrough.results.measure.tables import chart
 
 FOLDER = Path(__file__).parents[1]
 PAGES = ("tables", "claims", "readings", "gaps")
@@ -34,8 +33,6 @@ def update(page: str, study: Study) -> None:
 
     path = FOLDER / f"{page}.md"
     write_text(path, BLOCK.sub(block, path.read_text("utf-8")))
-    if page == "tables":
-        write_text(FOLDER / "tables.svg", chart(study))
 
 
 def main() -> None:
@@ -49,7 +46,7 @@ def main() -> None:
         study = Study(read_word_list(options.stop_words), pool, Journal(cache_folder() / "runs"))
         for page in options.pages:
             update(page, study)
-            print(f"{page}.md is measured; reread the prose round what changed")
+            print(f"{page}.md is measured; run build.py, and reread the prose round what changed")
 
 
 if __name__ == "__main__":

@@ -1,18 +1,14 @@
-"""The measurements of tables.md, and its chart."""
+"""The measurements of tables.md."""
 
 from itertools import product
 from statistics import correlation, fmean
 
-from idcifs_ref.api.intervals import RUNS
 from idcifs_ref.corpora.read import read_corpus
 from idcifs_ref.corpora.sources import data_folder
+from idcifs_ref.experiments.grid import RUNS
 from idcifs_ref.experiments.layout import markdown, named
 from idcifs_ref.experiments.samples import load_samples, sample_of
-from idcifs_ref.experiments.tables import Tables
-from idcifs_ref.methods import ALGORITHMS, FEATURE_SETS
-from idcifs_ref.metrics import MEASURES
-from idcifs_ref.output.chart import Panel, Series, line_chart
-from idcifs_ref.output.page import COLOURS
+from idcifs_ref.experiments.tables import MEASURES, Tables
 from walkthrough.results.measure.study import TABLE_RUNS, Study
 
 SAMPLES = 3
@@ -53,24 +49,6 @@ def stand_ins(study: Study) -> str:
         for name in STAND_INS
     ]
     return study.tables(samples, RUNS).to_markdown()
-
-
-def chart(study: Study) -> str:
-    """NMI across the five feature sets, ours and the paper's."""
-    tables, panels = smart_tables(study), []
-    for dataset in tables.grid.datasets:
-        series = []
-        for i, algorithm in enumerate(ALGORITHMS):
-            cells = [tables.cell(algorithm, dataset, "nmi", each) for each in FEATURE_SETS]
-            ours = [(x, cell.mean) for x, cell in enumerate(cells)]
-            papers = [(x, cell.paper) for x, cell in enumerate(cells) if cell.paper is not None]
-            series += [
-                Series(f"{named(algorithm)}, ours", ours, COLOURS[i], i),
-                Series(f"{named(algorithm)}, the paper's", papers, COLOURS[i], i, dashed=True),
-            ]
-        names = list(map(named, FEATURE_SETS))
-        panels.append(Panel(dataset, "feature set", "NMI", series, categories=names, y_span=(0, 1)))
-    return line_chart("NMI in Tables 2 and 3, ours and the paper's", panels, 2, (430, 250))
 
 
 def smart_tables(study: Study) -> Tables:
