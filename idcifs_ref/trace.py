@@ -7,6 +7,7 @@ values are equal without it.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from html import escape
 from itertools import islice
 from typing import Any, ClassVar, TypeVar
 
@@ -93,6 +94,21 @@ class Round:
     iterations: int = 0  # that the underlying algorithm took
     steps: Sequence[Step] = field(default=(), compare=False, repr=False)
     model: FittedModel | None = field(default=None, compare=False, repr=False)  # the last step's
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows: a bar for the size of each cluster, and the first words."""
+        n, rows = len(self.assignments), []
+        for j, size in enumerate(map(self.assignments.count, range(self.k))):
+            rows.append((f"cluster {j}", f'<meter value="{size}" max="{n}"></meter> {size} of {n}'))
+        features = [word if g == 1 else f"{word} × {g:g}" for word, g in self.features.items()]
+        for name, words in {"features": features, **vars(self.feedback)}.items():
+            if words:
+                more = f" and {len(words) - 20:,} more" if len(words) > 20 else ""
+                rows.append((name, escape(", ".join(words[:20])) + more))
+        body = "".join(
+            f'<tr><th>{a}</th><td style="text-align:left">{b}</td></tr>' for a, b in rows
+        )
+        return f"<table><caption>Round {self.number}</caption>{body}</table>"
 
 
 # The paper's two choices. A ranker is given the assignments and K, and puts the best word first.

@@ -121,3 +121,20 @@ def pytest_runtest_call():
         if missing.args and missing.args[0] in entries().keys() - catalogue().keys():
             pytest.skip(f"the patch of {missing} no longer applies")
         raise
+
+
+@pytest.fixture(scope="session")
+def misplaced_labels():
+    """Find the labels on a browser's page that leave their picture or cover one another."""
+    script = """() => [...document.querySelectorAll("svg")].flatMap(svg => {
+        const frame = svg.getBoundingClientRect();
+        const labels = [...svg.querySelectorAll("text")];
+        const boxes = labels.map(label => label.getBoundingClientRect());
+        const meet = (a, b) =>
+            a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
+        const inside = box => frame.left <= box.left && box.right <= frame.right
+            && frame.top <= box.top && box.bottom <= frame.bottom;
+        return labels.filter((label, i) => label.textContent && (!inside(boxes[i])
+            || boxes.some((other, j) => j > i && meet(boxes[i], other)))).map(t => t.textContent);
+    })"""
+    return lambda page: page.evaluate(script)

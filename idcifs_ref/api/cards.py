@@ -8,8 +8,8 @@ from idcifs_ref.output.page import text
 from idcifs_ref.output.svg import colour_of
 from idcifs_ref.output.text import counted, one_line
 
-ROW = "display:flex;flex-wrap:wrap;gap:1em;margin:1em 0"
-CARD = "flex:1 1 17em;padding:.6em 1em;border-radius:8px;background:#8882;overflow-wrap:anywhere"
+GRID = "display:grid;grid-template-columns:repeat(auto-fit,minmax(min(17em,100%),1fr));gap:1em"
+CARD = "padding:.6em 1em;border-radius:8px;background:#8882;overflow-wrap:anywhere"
 
 
 def cluster_cards(documents: Documents, clusters: Sequence[Summary]) -> str:
@@ -26,7 +26,8 @@ def cluster_cards(documents: Documents, clusters: Sequence[Summary]) -> str:
             f'<div style="{bar}"></div><p>{text(", ".join(summary.top_words))}</p>'
             f'<ul style="padding-left:1em;font-size:90%">{typical}</ul></div>\n'
         )
-    return f'<div style="{ROW}">{"".join(cards)}</div>\n'
+    # The class stops a notebook from reading the text between two dollar signs as a formula.
+    return f'<div class="tex2jax_ignore mathjax_ignore" style="{GRID}">{"".join(cards)}</div>\n'
 
 
 def count_table(corner: str, rows: Mapping[str, Sequence[int]]) -> str:

@@ -13,7 +13,8 @@ from idcifs_ref.corpora.documents import Documents, classes_in
 from idcifs_ref.errors import InputError, require_one_of
 from idcifs_ref.metrics import MEASURES
 from idcifs_ref.output.chart import Panel, Series, line_chart
-from idcifs_ref.output.page import COLOURS
+from idcifs_ref.output.page import text
+from idcifs_ref.output.svg import WIDTH, colour_of
 from idcifs_ref.output.text import counted, table
 
 # The options of `cluster`, or a function of (documents, k, seed) that gives a result or assignments
@@ -41,12 +42,15 @@ class Comparison:
         baseline, *others = self.scores
         means, margins = zip(*map(self.difference, others), strict=True)
         gains = [
-            Series(name, [(x, means[x])], COLOURS[x % len(COLOURS)], x, margins=[margins[x]])
+            Series(f"{x + 1}. {name}", [(x, means[x])], colour_of(x), x, margins=[margins[x]])
             for x, name in enumerate(others)
         ]
-        y_label = f"gain in {self.measure}"
-        panel = Panel(f"Against {baseline}", "", y_label, gains, categories=others, y_span=[0])
-        return line_chart("Mean gains, with 95% intervals", [panel], size=(520, 260))
+        y_label, numbers = f"gain in {self.measure}", [str(x + 1) for x in range(len(others))]
+        panel = Panel(f"Against {baseline}", "", y_label, gains, categories=numbers, y_span=[0])
+        return line_chart("Mean gains, with 95% intervals", [panel], size=(WIDTH, 240))
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{text(self)}</pre>{self.to_svg()}"
 
     def __repr__(self) -> str:
         baseline, rows = next(iter(self.scores)), [["method", f"mean {self.measure}", "gain"]]

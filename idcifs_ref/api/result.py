@@ -1,20 +1,25 @@
-"""A finished clustering, and the forms it is shown in: text, JSON and CSV."""
+"""A finished clustering, and the forms it is shown in: text, HTML, JSON and CSV."""
 
 from collections import Counter
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from textwrap import fill
 
+from idcifs_ref.api.cards import cluster_cards, count_table
 from idcifs_ref.api.summary import Summary, summarize
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.feedback import effort_efficiency
 from idcifs_ref.methods import Run
 from idcifs_ref.metrics import MEASURES
 from idcifs_ref.output.files import csv_text
+from idcifs_ref.output.page import text
 from idcifs_ref.output.text import counted, one_line, table
 from idcifs_ref.trace import Assignments
 
 WIDTH = 80
+CORNER = "label \\ cluster"
+EFFORT = "Words shown {shown:,}, accepted {accepted:,}, effort efficiency {efficiency:.2f}"
+METRICS = "NMI {nmi:.3f}, accuracy {accuracy:.3f}, Jaccard {jaccard:.3f}"
 ENDINGS = {
     "converged": "converged",
     "cycle": "stopped on returning to an earlier round",
@@ -85,25 +90,33 @@ class Result:
         return csv_text(zip(*columns, strict=True))
 
     def __repr__(self) -> str:
+        clusters = (self._describe(j, summary) for j, summary in enumerate(self.clusters))
+        whole = "\n\n".join([self._headline(), *clusters, *self._scores()])
+        if not self.metrics:
+            return whole
+        rows = [[one_line(label, 30), *counts] for label, counts in self._confusion().items()]
+        return f"{whole}\n{table([[CORNER, *range(self.run.final.k)], *rows])}"
+
+    def _repr_html_(self) -> str:
+        return (
+            f"<p>{text(self._headline())}</p>".replace("\n", "<br>")
+            + cluster_cards(self.documents, self.clusters)
+            + "".join(f"<p>{line}</p>" for line in self._scores())
+            + (count_table(CORNER, self._confusion()) if self.metrics else "")
+        )
+
+    def _headline(self) -> str:
         final = self.run.final
         rounds = f" after {counted(final.number, 'round')}" if final.number else ""
-        parts = [
+        return (
             f"{counted(len(self.documents), 'document')} in {counted(final.k, 'cluster')}, "
             f"by {self.method}\n"
-            f"{counted(len(final.features), 'feature')}; {ENDINGS[self.run.stopped]}{rounds}",
-            *(self._describe(j, summary) for j, summary in enumerate(self.clusters)),
-        ]
-        if effort := self.effort:
-            parts.append(
-                "Words shown {shown:,}, accepted {accepted:,}, "
-                "effort efficiency {efficiency:.2f}".format(**effort)
-            )
-        if metrics := self.metrics:
-            parts.append(
-                "NMI {nmi:.3f}, accuracy {accuracy:.3f}, Jaccard {jaccard:.3f}\n".format(**metrics)
-                + self._confusion()
-            )
-        return "\n\n".join(parts)
+            f"{counted(len(final.features), 'feature')}; {ENDINGS[self.run.stopped]}{rounds}"
+        )
+
+    def _scores(self) -> list[str]:
+        lines = (self.effort, EFFORT), (self.metrics, METRICS)
+        return [line.format(**values) for values, line in lines if values]
 
     def _describe(self, j: int, summary: Summary) -> str:
         if not summary.size:
@@ -113,13 +126,12 @@ class Result:
             words = ", ".join(summary.top_words)
             lines.append(fill(words, WIDTH, initial_indent="  ", subsequent_indent="  "))
         for name in summary.typical_documents:
-            text = self.documents.texts[self.documents.index(name)].lstrip()[: 20 * WIDTH]
+            opening = self.documents.texts[self.documents.index(name)].lstrip()[: 20 * WIDTH]
             start = f"  [{one_line(name)}] "
-            lines.append(start + one_line(text, max(20, WIDTH - len(start))))
+            lines.append(start + one_line(opening, max(20, WIDTH - len(start))))
         return "\n".join(lines)
 
-    def _confusion(self) -> str:
+    def _confusion(self) -> dict[str, list[int]]:
         labels, clusters = self.documents.labels or (), range(self.run.final.k)
         n = Counter(zip(labels, self.assignments, strict=True))
-        rows = [[one_line(a, 30), *(n[a, j] for j in clusters)] for a in sorted(set(labels))]
-        return table([["label \\ cluster", *clusters], *rows])
+        return {label: [n[label, j] for j in clusters] for label in sorted(set(labels))}

@@ -1,5 +1,6 @@
 """idcifs meta"""
 
+import shlex
 from argparse import ArgumentParser, Namespace
 from os.path import realpath
 
@@ -72,12 +73,25 @@ def run(options: Namespace) -> int:
         meta = meta_from(documents_from(options.corpus, options), options)
         shown = meta if options.view is None else _use(meta.choose(options.view), others, options)
     if options.report:
-        write_text(options.report, report(meta))
+        write_text(options.report, report(meta, _arguments(options)))
     if options.json:
         print_json(shown.to_dict())
     else:
         print(shown)
     return 0
+
+
+def _arguments(options: Namespace) -> str:
+    """What to type, after `idcifs meta` or `idcifs steer`, to find the same views again."""
+    parser = ArgumentParser()
+    add_meta_options(parser)
+    add_reading_options(parser)
+    words = [options.corpus, "-k", options.k, "--seed", options.seed]
+    for name, default in vars(parser.parse_args([])).items():
+        if (given := getattr(options, name)) != default:
+            for value in given if isinstance(given, list) else [given]:
+                words += [f"--{name.replace('_', '-')}", value]
+    return " ".join(shlex.quote(str(word)) for word in words)
 
 
 def _use(result: Result, others: Documents | None, options: Namespace) -> Result:

@@ -121,6 +121,8 @@ def _constraints_options(parser: ArgumentParser) -> None:
 def _constraints(options: Namespace) -> None:
     """Run the experiments, and print what they found."""
     if options.chart:
+        if Path(options.chart).suffix.lower() not in (".svg", ""):  # A pipe has no suffix.
+            raise InputError(f"--chart draws SVG, so it must end in .svg; {options.chart} does not")
         require_writable(options.chart, [options.dataset, options.stop_words])
     with working("Reading the documents"):
         documents, users = _read(options)

@@ -18,6 +18,12 @@ BAYES = "naive Bayes, as many labels"
 LEGEND = """\
 Means over the runs. "Weights only" is EM's own answer, as in the slides. The
 other rows then move the documents that still break a constraint."""
+KEY = (
+    "Cannot-link: a simulated user says that two documents belong apart.",
+    "Plain EM: clustering by expectation-maximisation, as in the slides. Annealed: kept unsure "
+    "at first. Weights only: before any document is moved to obey a link.",
+    "Naive Bayes: a classifier, trained on labelled documents instead.",
+)
 
 
 def weights_only(method: str) -> str:
@@ -97,19 +103,8 @@ class Findings:
 
     def to_svg(self) -> str:
         """Accuracy against the number of constraints, with a panel for each user."""
-        panels = [
-            Panel(f"User: {user}", "cannot-links, or labels", "accuracy", self._series(user))
-            for user in self.trials
-        ]
-        size = (720 // len(panels), 320)
-        return line_chart("Accuracy against the number of constraints", panels, len(panels), size)
-
-    def _series(self, user: str) -> list[Series]:
-        """The two results of one kind of EM share a colour."""
-        return [
-            Series(name, list(enumerate(curve)), COLOURS[n // 2], n // 2, name.endswith("only"))
-            for n, (name, curve) in enumerate(self.curves(user).items())
-        ]
+        curves = {user: self.curves(user) for user in self.trials}
+        return accuracy_chart(curves, self.runs, self.documents)
 
     def __repr__(self) -> str:
         parts = [f"{counted(self.runs, 'run')} on {counted(self.documents, 'document')}\n{LEGEND}"]
@@ -130,6 +125,22 @@ class Findings:
             table([["accuracy after constraints", *SHOWN], *curves]),
             table([["gain from ten constraints", "mean", "stdev", "95% margin"], *gains]),
         ]
+
+
+def accuracy_chart(
+    curves: Mapping[str, Mapping[str, Sequence[float]]], runs: int, documents: int
+) -> str:
+    """A panel for each user's curves. The two results of one kind of EM share a colour."""
+    panels = []
+    for user, methods in curves.items():
+        series = [
+            Series(name, list(enumerate(curve)), COLOURS[n // 2], n // 2, name.endswith("only"))
+            for n, (name, curve) in enumerate(methods.items())
+        ]
+        name = f"The user who sorts by {user!r}"
+        panels.append(Panel(name, "cannot-links, or labels", "accuracy", series, y_span=(0, 1)))
+    title = f"Accuracy as feedback grows: {counted(runs, 'run')} on {documents:,} documents"
+    return line_chart(title, panels, len(panels), (420, 280), KEY)
 
 
 def _cells(values: Iterable[float | None]) -> list[str]:

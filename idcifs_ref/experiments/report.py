@@ -8,7 +8,7 @@ from typing import NamedTuple
 from idcifs_ref.experiments.figures import Figures
 from idcifs_ref.experiments.layout import extent, named
 from idcifs_ref.methods import ALGORITHMS, Method
-from idcifs_ref.output.chart import RAMP, Panel, Series, line_chart
+from idcifs_ref.output.chart import RAMP, Panel, Series, flowing_chart
 from idcifs_ref.output.page import COLOURS, page, text
 
 # A view is what goes along x and what goes up y. The parameters m and f are on a log scale.
@@ -16,10 +16,15 @@ View = tuple[str, str]
 EFFORT_VIEWS = (("f", "shown"), ("f", "efficiency"), ("f", "nmi"), ("shown", "nmi"))
 ALL_VIEWS = (*EFFORT_VIEWS[:3], ("f", "accuracy"), ("shown", "nmi"), ("shown", "accuracy"))
 COMPARISON_VIEWS = (("f", "nmi"), ("shown", "nmi"), ("f", "accuracy"), ("shown", "accuracy"))
-X_LABELS = {"m": "m, ideal words used", "f": "f, words shown a round", "shown": "f_total"}
+X_LABELS = {"m": "m, ideal words", "f": "f, words a round", "shown": "f_total"}
 MAIN_WEIGHTS = (1, 2, 5, 10)  # those of Figures 3 and 4
+IMITATION = "In the style of "  # a figure whose data in the paper is not the data here
+LEAST_SPAN = (0, 0.2)  # of a y axis, so that a difference no larger than the noise looks small
 APPENDIX = {"news-diff": 9, "news-related": 10, "news-similar": 11, "3-Classic": 14}
-STYLE = "figure { margin: 1.5rem 0 2.5rem; } figcaption { margin-bottom: .4rem; }"
+STYLE = """
+figure { margin: 1.5rem 0 2.5rem; }
+.legend span { display: inline-block; margin-right: 1rem; overflow-wrap: anywhere; }
+"""
 
 
 class Figure(NamedTuple):
@@ -51,7 +56,8 @@ def feature_set_size(figures: Figures) -> Iterator[Figure]:
             for measure, dataset in product(("accuracy", "nmi"), datasets)
         ]
         caption = f"{named(algorithm)} on the ideal set, by its size."
-        yield Figure(f"Figures {1 + i} and {7 + i}", caption, panels, min(4, max(2, len(datasets))))
+        name = _name(figures, f"Figures {1 + i} and {7 + i}", datasets)
+        yield Figure(name, caption, panels, min(4, max(2, len(datasets))))
 
 
 def user_effort(figures: Figures) -> Iterator[Figure]:
@@ -62,7 +68,9 @@ def user_effort(figures: Figures) -> Iterator[Figure]:
             _panel(figures, dataset, view, _by_weight(figures, dataset, algorithm, weights))
             for dataset, view in product(_main_datasets(figures), EFFORT_VIEWS)
         ]
-        yield Figure(f"Figure {3 + i}", f"The user's effort with {named(algorithm)}.", panels)
+        yield Figure(
+            _news_name(figures, 3 + i), f"The user's effort with {named(algorithm)}.", panels
+        )
 
 
 def user_effort_in_full(figures: Figures) -> Iterator[Figure]:
@@ -75,7 +83,7 @@ def user_effort_in_full(figures: Figures) -> Iterator[Figure]:
             )
             for algorithm, view in product(ALGORITHMS, ALL_VIEWS)
         ]
-        name = f"Figure {APPENDIX[dataset]}" if samples[0].comparable else "After Figures 9-14"
+        name = f"Figure {APPENDIX[dataset]}" if samples[0].comparable else f"{IMITATION}Figure 9"
         yield Figure(name, f"The user's effort on {dataset}.", panels, 3)
 
 
@@ -92,9 +100,9 @@ def datasets_compared(figures: Figures) -> Iterator[Figure]:
 
     main, weights = _main_weight(figures), figures.sweep.g_values
     panels = [panel(each, main, view) for each, view in product(ALGORITHMS, COMPARISON_VIEWS)]
-    yield Figure("Figure 5", "The datasets under one algorithm.", panels)
+    yield Figure(_news_name(figures, 5), "The datasets under one algorithm.", panels)
     panels = [panel(each, g, ("shown", "nmi")) for each, g in product(ALGORITHMS, weights)]
-    yield _for_each_weight("Figure 15", panels, len(weights))
+    yield _for_each_weight(_news_name(figures, 15), panels, len(weights))
 
 
 def algorithms_compared(figures: Figures) -> Iterator[Figure]:
@@ -109,9 +117,10 @@ def algorithms_compared(figures: Figures) -> Iterator[Figure]:
 
     main, weights, first = _main_weight(figures), figures.sweep.g_values, _main_datasets(figures)
     panels = [panel(each, main, view) for each, view in product(first, COMPARISON_VIEWS)]
-    yield Figure("Figure 6", "The algorithms on one dataset.", panels)
-    others = [dataset for dataset in figures.grid.datasets if dataset not in first]
-    for name, datasets in (("Figure 16", first), ("Figure 17", others)):
+    yield Figure(_news_name(figures, 6), "The algorithms on one dataset.", panels)
+    news = _newsgroups(figures)
+    others = [dataset for dataset in figures.grid.datasets if dataset not in news]
+    for name, datasets in (("Figure 16", news), (_name(figures, "Figure 17", others), others)):
         if panels := [panel(each, g, ("shown", "nmi")) for each, g in product(datasets, weights)]:
             yield _for_each_weight(name, panels, len(weights))
 
@@ -142,6 +151,7 @@ def _introduction(figures: Figures) -> str:
         f"<p>Each point is the mean of {extent(figures.grid)}. The simulated user is shown "
         "<i>f</i> words a round and <i>f_total</i> in all, and accepts the share <i>eff-eff</i> of "
         f"them (Eq.&nbsp;9). Accepted words have the weight <i>g</i>, among {Method.m} features. "
+        "NMI and accuracy say how well the clusters match the labels, and 1 is a perfect match. "
         "The paper's Figures 12 and 13 are of two datasets that were never published."
         + (f" Not the paper's data: {text(', '.join(others))}." if others else "")
         + "</p>"
@@ -149,7 +159,7 @@ def _introduction(figures: Figures) -> str:
 
 
 def _figure(figure: Figure) -> str:
-    chart = line_chart(f"{figure.name}. {figure.caption}", figure.panels, figure.columns)
+    chart = flowing_chart(figure.panels, figure.columns)
     caption = f"<b>{text(figure.name)}.</b> {text(figure.caption)}"
     return f"<figure><figcaption>{caption}</figcaption>\n{chart}</figure>"
 
@@ -164,7 +174,7 @@ def _panel(figures: Figures, title: str, view: View, lines: Iterable[Line]) -> P
     for line in lines:
         points = sorted((value(line, each, x), value(line, each, y)) for each in line.methods)
         series.append(Series(line.name, points, line.colour, line.marker))
-    return Panel(title, X_LABELS[x], named(y), series, log_x=x != "shown")
+    return Panel(title, X_LABELS[x], named(y), series, log_x=x != "shown", y_span=LEAST_SPAN)
 
 
 def _by_weight(
@@ -181,15 +191,28 @@ def _for_each_weight(name: str, panels: Sequence[Panel], weights: int) -> Figure
     for start in range(0, len(panels), weights):
         group = panels[start : start + weights]
         ys = [y for panel in group for series in panel.series for _, y in series.points]
-        alike += [replace(panel, y_span=ys) for panel in group]
+        alike += [replace(panel, y_span=[*LEAST_SPAN, *ys]) for panel in group]
     return Figure(name, "NMI against the total effort, at each weight.", alike, min(5, weights))
+
+
+def _newsgroups(figures: Figures) -> list[str]:
+    datasets = figures.grid.datasets
+    return [name for name in datasets if datasets[name][0].comparable and name.startswith("news")]
 
 
 def _main_datasets(figures: Figures) -> list[str]:
     """The paper's main text draws only the newsgroups. If there are none, we draw what there is."""
-    datasets = figures.grid.datasets
-    news = [name for name in datasets if datasets[name][0].comparable and name.startswith("news")]
-    return news or list(datasets)
+    return _newsgroups(figures) or list(figures.grid.datasets)
+
+
+def _name(figures: Figures, name: str, drawn: Iterable[str]) -> str:
+    """The paper's name for a figure, which it bears only if it draws some of the paper's data."""
+    comparable = any(figures.grid.datasets[dataset][0].comparable for dataset in drawn)
+    return name if comparable else IMITATION + name
+
+
+def _news_name(figures: Figures, number: int) -> str:
+    return _name(figures, f"Figure {number}", _newsgroups(figures))
 
 
 def _main_weight(figures: Figures) -> float:

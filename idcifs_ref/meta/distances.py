@@ -9,7 +9,7 @@ from idcifs_ref.metrics import Labels, pairs_together
 def overlap_distance(first: Labels, second: Labels) -> float:
     """Pairwise overlap: the share of pairs that one clustering puts together and the other apart.
 
-    It is 1 minus the Rand index. Here the clusterings differ on four of the six pairs:
+    It is 1 minus the Rand index.
 
     >>> round(overlap_distance("aabb", "xyxy"), 3)
     0.667

@@ -19,7 +19,7 @@ def clusterings_map(meta: MetaResult) -> str:
 
 def dendrogram(meta: MetaResult) -> str:
     """The clusterings along the bottom. The higher two groups join, the more they differ."""
-    title = "The dendrogram: the alike join low down"
+    title = "The dendrogram: similar ones join lower"
     title_shapes, top = svg.heading(title)
     step, floor = (WIDTH - 2 * MARGIN) / len(meta.clusterings), HEIGHT - 3 * LINE
     scale = (floor - top) / (meta.tree.height or 1.0)

@@ -45,6 +45,7 @@ class MetaResult:
     squared: Matrix  # the squared distances between the clusterings
     tree: Tree  # of the clusterings
     views: tuple[View, ...]
+    seed: int = 0
 
     def choose(self, choice: int | str) -> Result:
         """A view (2), half way between two ("1+2"), or every clustering's consensus ("all")."""
@@ -112,10 +113,11 @@ class MetaResult:
         )
 
     def standing(self, number: int) -> str:
-        """How many clusterings a view stands for, and how well."""
+        """How many clusterings a view stands for, and their mean NMI with it."""
         view = self.views[number - 1]
-        mean = view.support / len(view.members)
-        return f"stands for {counted(len(view.members), 'clustering')} (mean NMI {mean:.2f})"
+        n = len(view.members)
+        agreement = f", whose agreement with it is {view.support / n:.2f}" if n > 1 else ""
+        return f"stands for {counted(n, 'clustering')}{agreement}"
 
     def __repr__(self) -> str:
         return "\n\n".join([self.headline, *("\n".join(self._lines(n)) for n in self.results)])

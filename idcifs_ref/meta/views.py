@@ -63,7 +63,7 @@ def meta_cluster(
     tree = agglomerate(squared)
     groups = [central_first(group.leaves, squared) for group in tree.cut(views)]
     offered = distinct([_view(documents.corpus, k, group, made) for group in groups])
-    return MetaResult(documents, tuple(made), distance, squared, tree, offered)
+    return MetaResult(documents, tuple(made), distance, squared, tree, offered, seed)
 
 
 def squared_distances(made: Sequence[Candidate], distance: str) -> Matrix:

@@ -17,7 +17,7 @@ RAMP = (
     "#d44b7a", "#e2585d", "#e96d41", "#e88625", "#dfa000",
 )  # fmt: skip
 LEFT, RIGHT, BOTTOM = 56, 16, 48  # a panel's margins round its plot
-SIZE = (280, 220)  # of a panel
+SIZE = (276, 220)  # of a panel. Four fit across a page.
 
 
 @dataclass(frozen=True)
@@ -91,10 +91,12 @@ def flowing_chart(panels: Sequence[Panel], columns: int) -> str:
         f"<span>{svg.picture(each.name, [_sample(each, (2, 8))], 14, 32)}{text(each.name)}</span> "
         for each in entries
     )
-    pictures = (svg.picture(each.title, _panel(each, *SIZE), SIZE[1], SIZE[0]) for each in panels)
+    width, height = SIZE
+    height += max(svg.heading(each.title, width)[1] for each in panels) - 2 * LINE  # long titles
+    pictures = (svg.picture(p.title, _panel(p, width, height), height, width) for p in panels)
     return (
         f'<p class="legend">{"".join(legend)}</p>\n'
-        f'<div style="max-width:{columns * (SIZE[0] + 6)}px">{"".join(pictures)}</div>'
+        f'<div style="display:flex;flex-wrap:wrap;max-width:{columns * width}px">{"".join(pictures)}</div>'
     )
 
 
@@ -131,7 +133,8 @@ def _panel(panel: Panel, width: int, height: int) -> Iterator[str]:
     yield title_shapes
     for value, label in y_axis.ticks.items():
         _, y = place((x_axis.low, value))
-        yield svg.path([(LEFT, y), (right, y)], width=0.3) + svg.label(label, (LEFT - 6, y), "end")
+        rule = svg.path([(LEFT, y), (right, y)], width=0.3 if value else 1.2)
+        yield rule + svg.label(label, (LEFT - 6, y), "end")
     for value, label in x_axis.ticks.items():
         x, _ = place((value, y_axis.low))
         yield svg.path([(x, floor), (x, floor + 4)], INK) + svg.label(label, (x, floor + 15))

@@ -1,4 +1,6 @@
 import csv
+import re
+from html import unescape
 
 import pytest
 
@@ -17,6 +19,19 @@ def test_the_text_shows_each_later_view_against_the_first(idcifs, tmp_path):
     out = idcifs(*PENCIL, "--report", tmp_path / "views.html").out
     assert "View 1 stands for" in out and "view 2 \\ view 1" in out
     assert (tmp_path / "views.html").read_text("utf-8").count("<svg") == 2
+
+
+def test_the_reports_command_for_a_view_writes_that_view(idcifs, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "stop.txt").write_text("rain\n")
+    options = ("--seed", 3, "--stop-words", "stop.txt", "--report", "views.html", "--json")
+    view = idcifs(*PENCIL, *options).json["views"][1]
+    page = unescape((tmp_path / "views.html").read_text("utf-8"))
+    command = re.search(r"idcifs (meta [^<]* --view 2 .*)", page)[1]
+    assert "pencil -k 2 --seed 3 --clusterings 12 --stop-words stop.txt" in command
+    assert idcifs(*command.split()).status == 0
+    rows = csv.DictReader((tmp_path / "view-2.csv").read_text("utf-8").splitlines())
+    assert [int(row["cluster"]) for row in rows] == view["assignments"]
 
 
 def test_a_chosen_view_is_written_with_its_weights(idcifs, tmp_path):

@@ -42,8 +42,14 @@ def test_two_users_steer_a_table_of_their_own_to_their_own_splits(idcifs, table,
     assert [user["accuracy"]["annealed EM"][20] for user in found["users"]] == [1, 1]
     assert found["users"][0]["steered"] == {"label": 1, "<b>": 0.5}
     assert found["users"][0]["gain_from_ten"]["plain EM"]["stdev"] is None
-    assert "User: <b>" in "".join(ElementTree.parse(chart).getroot().itertext())
+    shown = " ".join(each.text for each in ElementTree.parse(chart).findall(".//{*}text"))
+    assert all(each in shown for each in ("sorts by '<b>'", "1 run on", "Weights only: before"))
     assert "steered by" in idcifs("reproduce", "constraints", *arguments).out
+
+
+def test_a_chart_is_not_written_under_another_formats_name(idcifs, tmp_path):
+    assert "SVG" in idcifs("reproduce", "constraints", "--chart", tmp_path / "c.png").refusal
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_large_corpus_is_sampled_class_by_class(monkeypatch):

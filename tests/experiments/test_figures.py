@@ -25,9 +25,32 @@ def test_the_full_sweep_has_the_papers_weights_and_runs():
 
 def test_every_figure_of_public_data_is_drawn_once(figures):
     drawn = [figure.name for section in report.SECTIONS.values() for figure in section(figures)]
-    assert drawn.count("After Figures 9-14") == 1
+    assert drawn.count("In the style of Figure 9") == 1
     numbers = re.findall(r"\d+", " ".join(name for name in drawn if name.startswith("Figure")))
     assert sorted(map(int, numbers)) == [n for n in range(1, 18) if n not in (12, 13)]
+
+
+@pytest.mark.parametrize(
+    ("name", "comparable", "numbers"),
+    [
+        ("3-Classic", True, [1, 2, 7, 8, 14, 17]),
+        ("news-diff", True, [1, 2, 3, 4, 5, 6, 7, 8, 9, 15, 16]),
+        ("news-diff", False, []),
+    ],
+)
+def test_a_figure_has_the_papers_number_only_on_that_figures_data(
+    sample, name, comparable, numbers
+):
+    least = Sweep(m_values=(25,), f_values=(2,), g_values=(5,), runs=1)
+    figures = reproduce_figures([replace(sample, name=name, comparable=comparable)], sweep=least)
+    claimed = " ".join(re.findall(r"<b>(Figure.*?)</b>", report.to_html(figures)))
+    assert sorted(map(int, re.findall(r"\d+", claimed))) == numbers
+
+
+def test_no_axis_is_stretched_round_a_small_difference(figures):
+    drawn = [figure for section in report.SECTIONS.values() for figure in section(figures)]
+    axes = [panel.axes()[1] for figure in drawn for panel in figure.panels]
+    assert all(axis.low == 0 and axis.high >= 0.2 for axis in axes)
 
 
 def test_a_panel_shows_the_runs_of_its_own_method(figures):
@@ -45,8 +68,8 @@ def test_the_page_stands_alone_and_a_name_stays_text(figures):
     html = report.to_html(figures)
     assert not re.search(r'<script|src=|url\(|href="[^#]', html)
     charts = [ElementTree.fromstring(svg) for svg in re.findall(r"<svg.*?</svg>", html, re.DOTALL)]
-    assert len(charts) == 14
-    assert "<script>&" in list(charts[0].itertext())
+    assert html.count("<figure>") == 14
+    assert any("<script>&" in chart.itertext() for chart in charts)
 
 
 def test_the_csv_has_a_row_for_each_measure_of_each_method(figures):
@@ -70,17 +93,14 @@ def test_on_real_messages_a_larger_f_costs_more_effort_and_is_less_efficient(dat
 
 
 @pytest.mark.slow
-def test_no_label_leaves_its_chart_or_covers_another(figures, browser):
-    page = browser.new_page()
+@pytest.mark.parametrize("width", [360, 1280])
+def test_every_label_is_full_size_and_clear_of_the_others(
+    figures, browser, misplaced_labels, width
+):
+    page = browser.new_page(viewport={"width": width, "height": 800})
     page.set_content(report.to_html(figures))
-    faults = page.evaluate("""() => [...document.querySelectorAll("svg")].flatMap(svg => {
-        const frame = svg.getBoundingClientRect();
-        const labels = [...svg.querySelectorAll("text")];
-        const boxes = labels.map(label => label.getBoundingClientRect());
-        const meet = (a, b) =>
-            a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-        return labels.filter((_, i) => boxes[i].left < frame.left || boxes[i].right > frame.right
-            || boxes.some((other, j) => j > i && meet(boxes[i], other))).map(t => t.textContent);
-    })""")
-    assert page.locator("svg text").count() > 1000 and faults == []
+    sizes = page.eval_on_selector_all("svg", "all => all.map(svg => svg.getScreenCTM().a)")
+    assert min(sizes) == pytest.approx(1)
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert page.locator("svg text").count() > 1000 and misplaced_labels(page) == []
     page.close()

@@ -133,5 +133,17 @@ def test_too_few_distinct_documents_are_refused(distance):
 def test_the_report_draws_every_clustering_twice_and_keeps_text_as_text():
     texts = ["<script>cats purr", "cats purr", "dogs bark", "dogs bark loudly"]
     html = report(meta_cluster(Documents(texts, ["<img>", "b", "c", "d"]), 2, clusterings=8))
-    assert html.count("</text>") == 2 * 8 and html.count("<path") == 8 - 1
+    assert html.count("from the source") == 2 * 8 and html.count('fill="none"') == 8 - 1
     assert "&lt;script&gt;" in html and "<script" not in html and "<img" not in html
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("width", [360, 1280])
+def test_the_reports_tables_show_all_five_columns(browser, misplaced_labels, width):
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    page.set_content(report(meta_cluster(UNLABELLED, 5, clusterings=12)))
+    hidden = "all => all.map(t => t.parentNode.scrollWidth - t.parentNode.clientWidth)"
+    assert set(page.eval_on_selector_all("table", hidden)) == {0}
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert misplaced_labels(page) == []
+    page.close()

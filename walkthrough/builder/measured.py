@@ -1,8 +1,10 @@
 """Charts of the measurements in results/, which take too long to repeat in a build."""
 
 import csv
+import json
 import re
 
+from idcifs_ref.experiments.constraints_report import accuracy_chart
 from idcifs_ref.experiments.layout import named
 from idcifs_ref.methods import FEATURE_SETS
 from idcifs_ref.output.chart import Panel, Series, line_chart
@@ -31,6 +33,13 @@ def effort_curve(title: str, x: str, y: str) -> str:
         series.append(Series(f"g = {weight}", line, colour_of(n), n))
     panel = Panel("", AXES[x], AXES[y], series, y_span=(0, 1))
     return line_chart(title, [panel], size=(WIDTH, 220))
+
+
+def constraints_chart() -> str:
+    """What `idcifs reproduce constraints --chart` draws for the BBC articles."""
+    found = json.loads((RESULTS / "bbc-constraints.json").read_text("utf-8"))
+    curves = {each["user"]: each["accuracy"] for each in found["users"]}
+    return accuracy_chart(curves, found["runs"], found["documents"])
 
 
 def tables_chart() -> str:

@@ -13,27 +13,21 @@ from idcifs_ref.constraints.links import Constraints
 from idcifs_ref.corpora.named import sample_path
 from idcifs_ref.corpora.text_files import read_word_list
 from idcifs_ref.em_nb import certain, em_nb, weighted_counts
-from idcifs_ref.meta.mds import mds
 from idcifs_ref.meta.pictures import clusterings_map, dendrogram
 from idcifs_ref.meta.result import MetaResult
 from idcifs_ref.meta.views import meta_cluster
 from idcifs_ref.metrics import nmi
-from idcifs_ref.output.pictures import document_map, posterior_bars, word_bars
-from idcifs_ref.sparse import Stack, Vector
+from idcifs_ref.sparse import Vector
 from idcifs_ref.tfidf import inverse_document_frequencies, mean_tfidf, tfidf, unit_vector
 from idcifs_ref.ties import ranked
 from idcifs_ref.tokenizer import term_counts, words
 from idcifs_ref.trace import by_cluster
 from walkthrough.builder import drawings, measured
 from walkthrough.builder.pencil import CORPUS, PENCIL, RUNS, K, M, Moment
+from walkthrough.builder.run_pictures import document_map, posterior_bars, projected, word_bars
 from walkthrough.builder.source import ROOT
 
 LABELS = PENCIL.labels or ()
-
-
-def projected(landmarks, items):
-    stack = Stack(landmarks)
-    return mds(*(list(map(stack.squared_distances, each)) for each in (landmarks, items)))
 
 
 def _moved(before: Sequence[int], after: Sequence[int]) -> set[int]:
@@ -179,7 +173,7 @@ PICTURES: dict[str, Callable[[], str]] = {
     ),
     "idea-3": partial(
         sentences,
-        "3. Cluster on the better words. Repeat until nothing moves.",
+        "3. Cluster on the better words, and repeat until nothing moves.",
         Moment("idcifs", 1),
     ),
     "bag-of-words": partial(bag_of_words, "d5"),
@@ -207,6 +201,7 @@ PICTURES: dict[str, Callable[[], str]] = {
     "user-setting": partial(user, "Accepts game, screen, repair…", "setting.txt"),
     "meta-map": lambda: clusterings_map(_meta()),
     "meta-dendrogram": lambda: dendrogram(_meta()),
+    "constraints": measured.constraints_chart,
     "cannot-link": partial(
         link_weights, "λ, if d1 and d5 belong apart", Constraints(cannot=D1_AND_D5)
     ),

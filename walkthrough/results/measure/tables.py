@@ -3,12 +3,13 @@
 from itertools import product
 from statistics import correlation, fmean
 
+from idcifs_ref.api.intervals import RUNS
 from idcifs_ref.corpora.read import read_corpus
 from idcifs_ref.corpora.sources import data_folder
-from idcifs_ref.experiments.grid import RUNS
 from idcifs_ref.experiments.layout import markdown, named
 from idcifs_ref.experiments.samples import load_samples, sample_of
-from idcifs_ref.experiments.tables import MEASURES, Tables
+from idcifs_ref.experiments.tables import Tables
+from idcifs_ref.metrics import MEASURES
 from walkthrough.results.measure.study import TABLE_RUNS, Study
 
 SAMPLES = 3

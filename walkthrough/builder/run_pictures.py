@@ -1,12 +1,14 @@
-"""Three pictures of a run, as SVG: where the documents lie, their posteriors, and the words."""
+"""The pictures that the chapters and the lab share: documents, posteriors and words, as SVG."""
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from math import dist
 
+from idcifs_ref.meta.mds import mds
 from idcifs_ref.output import svg
 from idcifs_ref.output.page import text
 from idcifs_ref.output.svg import GREY, LETTER, LINE, WIDTH, Point, colour_of
 from idcifs_ref.output.text import one_line
+from idcifs_ref.sparse import Stack, Vector
 from idcifs_ref.ties import argmax
 from idcifs_ref.trace import Feedback
 
@@ -14,6 +16,12 @@ MAP_HEIGHT, MARGIN = 240, 30
 HALO = GREY + "55"  # faint
 ROW, BAR = 20, 14  # the heights of a row and of the bar in it
 BAR_LEFT, BAR_LENGTH = 88, 116
+
+
+def projected(landmarks: Sequence[Vector], items: Sequence[Vector]) -> list[Point]:
+    """The items on the plane that shows the landmarks best. A mean of items lands at their mean."""
+    stack = Stack(landmarks)
+    return mds(*(list(map(stack.squared_distances, each)) for each in (landmarks, items)))
 
 
 def document_map(
@@ -96,7 +104,7 @@ def word_bars(
     """A bar for each word, in the order given, and whether it is accepted, rejected or chosen."""
     title_shapes, top = svg.heading(title)
     shapes, feedback = [title_shapes], feedback or Feedback()
-    longest = max(scores.values(), default=0) or 1
+    longest = max([0, *scores.values()]) or 1
     kinds = [
         (feedback.accepted, ", accepted", colour_of(2)),
         (feedback.rejected, ", rejected", colour_of(3)),

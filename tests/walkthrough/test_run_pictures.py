@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from idcifs_ref.output.pictures import document_map, posterior_bars, word_bars
 from idcifs_ref.trace import Feedback
+from walkthrough.builder.run_pictures import document_map, posterior_bars, word_bars
 
 
 def keyed(svg):
@@ -32,7 +32,9 @@ def test_a_map_has_one_scale_and_holds_every_document(seed):
     points = [(random.uniform(-9, 9), random.uniform(0, 10.0**seed)) for _ in range(5)]
     svg = document_map("", points, [0, 1, 2, 3, 9])
     drawn, frame = [place(each) for each in keyed(svg).values()], ElementTree.fromstring(svg)
-    assert all(0 < x < int(frame.get("width")) and 0 < y < int(frame.get("height")) for x, y in drawn)
+    assert all(
+        0 < x < int(frame.get("width")) and 0 < y < int(frame.get("height")) for x, y in drawn
+    )
     true, seen = ([dist(*pair) for pair in combinations(each, 2)] for each in (points, drawn))
     assert seen == pytest.approx([d * max(seen) / max(true) for d in true], abs=0.3)
 
