@@ -94,10 +94,8 @@ def flowing_chart(panels: Sequence[Panel], columns: int) -> str:
     width, height = SIZE
     height += max(svg.heading(each.title, width)[1] for each in panels) - 2 * LINE  # long titles
     pictures = (svg.picture(p.title, _panel(p, width, height), height, width) for p in panels)
-    return (
-        f'<p class="legend">{"".join(legend)}</p>\n'
-        f'<div style="display:flex;flex-wrap:wrap;max-width:{columns * width}px">{"".join(pictures)}</div>'
-    )
+    rows = f"display:flex;flex-wrap:wrap;max-width:{columns * width}px"
+    return f'<p class="legend">{"".join(legend)}</p>\n<div style="{rows}">{"".join(pictures)}</div>'
 
 
 def _legend(panels: Sequence[Panel], width: int, top: int) -> tuple[str, int]:
