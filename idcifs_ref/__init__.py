@@ -9,6 +9,13 @@ are the paper, and the folders are what is built on it.
 (0, 0, 1, 1)
 """
 
+import sys
+
+# This file has no syntax that an old Python lacks, so that it can say so itself.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.stderr.write("idcifs: Python 3.11 or later is needed, not " + sys.version.split()[0] + "\n")
+    sys.exit(2)
+
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -25,10 +32,10 @@ if TYPE_CHECKING:
     from idcifs_ref.corpora.read import read_corpus
 else:
 
-    def __getattr__(name: str) -> object:
+    def __getattr__(name):
         """Load the interface on first use, so that the paper's modules work without any folder."""
         homes = {"cluster": "api.clustering", "compare": "api.comparing", "Result": "api.result"}
         homes |= {"Documents": "corpora.documents", "read_corpus": "corpora.read"}
         if name not in homes:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"idcifs_ref.{homes[name]}"), name)
+            raise AttributeError("module 'idcifs_ref' has no attribute " + repr(name))
+        return getattr(import_module("idcifs_ref." + homes[name]), name)

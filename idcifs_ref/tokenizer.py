@@ -8,6 +8,8 @@ from idcifs_ref.porter import stem
 from idcifs_ref.stop_words import STOP_WORDS
 
 INSIDE_WORDS = {"Mn", "Mc", "Me", "Cf"}  # Unicode's accents, and invisibles like the soft hyphen
+# The Latin letters that NFKD leaves whole, as English spells them.
+SPELLINGS = dict(zip("ßæœøłđðþı", ["ss", "ae", "oe", "o", "l", "d", "d", "th", "i"], strict=True))
 
 
 class _Letters(dict[int, str]):
@@ -17,6 +19,8 @@ class _Letters(dict[int, str]):
         character = chr(code)
         if character.isascii() and character.isalpha():
             self[code] = character.lower()
+        elif character.lower() in SPELLINGS:
+            self[code] = SPELLINGS[character.lower()]
         else:
             self[code] = "" if unicodedata.category(character) in INSIDE_WORDS else " "
         return self[code]
@@ -31,6 +35,7 @@ def words(text: str) -> list[str]:
     >>> words("A naïve co-pilot's B52")
     ['a', 'naive', 'co', 'pilot', 's', 'b']
     """
+    text = text.replace("™", " ").replace("℠", " ")  # NFKD would join them to a word, as letters.
     return unicodedata.normalize("NFKD", text).translate(_LETTERS).split()
 
 

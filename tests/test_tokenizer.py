@@ -23,6 +23,14 @@ def test_ligatures_and_soft_hyphens_read_as_they_look():
     assert words("\ufb02y\u00ading") == ["flying"]
 
 
+def test_a_trade_mark_sign_is_no_part_of_a_word():
+    assert words("Acme™ Acme℠ Acme®") == ["acme"] * 3
+
+
+def test_a_latin_letter_that_english_lacks_does_not_split_a_word():
+    assert words("Straße Œuvre Søren Łódź") == ["strasse", "oeuvre", "soren", "lodz"]
+
+
 def test_stop_words_go_before_stemming():
     assert term_counts("This is the fire system") == {"fire": 1, "system": 1}
 

@@ -21,6 +21,8 @@ def cluster_cards(documents: Documents, clusters: Sequence[Summary]) -> str:
             f"<li><b>{text(name)}</b> {text(one_line(documents.texts[documents.index(name)], 150))}"
             for name in summary.typical_documents
         )
+        for filler, n in summary.repeated_texts.items():
+            typical += f"<li>{n:,} times the one text <q>{text(one_line(filler, 150))}</q>"
         cards.append(
             f'<div style="{CARD}"><b>Cluster {j}</b>: {counted(summary.size, "document")}'
             f'<div style="{bar}"></div><p>{text(", ".join(summary.top_words))}</p>'

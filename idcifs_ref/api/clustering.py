@@ -1,5 +1,6 @@
 """`cluster`: check a request, run it, and say what played no role."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from typing import Any
@@ -111,6 +112,9 @@ def prepared(documents: Documents | Iterable[str], k: int) -> Documents:
             f"{counted(len(wordless), 'document')} with no usable word, "
             f"whose cluster means nothing: {short_list(wordless)}"
         )
+    if fillers := Counter(documents.fillers.values()):
+        listed = short_list(f"{text[:40]!r} {n:,} times" for text, n in fillers.most_common())
+        warn(f"many documents are one and the same short text: {listed}")
     return documents
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from textwrap import fill
 
 from idcifs_ref.api.cards import cluster_cards, count_table
+from idcifs_ref.api.notes import featureless, is_degenerate, notes
 from idcifs_ref.api.summary import Summary, summarize
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.feedback import effort_efficiency
@@ -68,6 +69,11 @@ class Result:
         efficiency = effort_efficiency(accepted, self.shown)
         return {"shown": self.shown, "accepted": accepted, "efficiency": efficiency}
 
+    @property
+    def notes(self) -> list[str]:
+        """Why the clusters should not be trusted, if there is a reason."""
+        return notes(self.documents, self.run.final, by_consensus="consensus" in self.method)
+
     def to_dict(self) -> dict[str, object]:
         """What `idcifs cluster --json` prints."""
         optional = {"metrics": self.metrics, "effort": self.effort}
@@ -78,16 +84,16 @@ class Result:
             "features": self.features,
             "rounds": self.run.final.number,
             "stopped": self.run.stopped,
+            "degenerate": is_degenerate(self.run.final),
+            "featureless": featureless(self.documents, self.run.final),
+            "notes": self.notes,
             "clusters": [asdict(summary) for summary in self.clusters],
             **{name: value for name, value in optional.items() if value is not None},
         }
 
     def to_csv(self) -> str:
         """What `idcifs cluster --out` writes: id, cluster and, if there is one, label."""
-        columns = [("id", *self.documents.ids), ("cluster", *self.assignments)]
-        if self.documents.labels:
-            columns.append(("label", *self.documents.labels))
-        return csv_text(zip(*columns, strict=True))
+        return csv_text(self.documents.sheet(cluster=self.assignments))
 
     def __repr__(self) -> str:
         clusters = (self._describe(j, summary) for j, summary in enumerate(self.clusters))
@@ -112,7 +118,7 @@ class Result:
             f"{counted(len(self.documents), 'document')} in {counted(final.k, 'cluster')}, "
             f"by {self.method}\n"
             f"{counted(len(final.features), 'feature')}; {ENDINGS[self.run.stopped]}{rounds}"
-        )
+        ) + "".join(f"\n{fill(note, WIDTH, break_on_hyphens=False)}" for note in self.notes)
 
     def _scores(self) -> list[str]:
         lines = (self.effort, EFFORT), (self.metrics, METRICS)
@@ -125,6 +131,8 @@ class Result:
         if summary.top_words:
             words = ", ".join(summary.top_words)
             lines.append(fill(words, WIDTH, initial_indent="  ", subsequent_indent="  "))
+        for filler, n in summary.repeated_texts.items():
+            lines.append(f'  {n:,} times the one text "{one_line(filler, WIDTH // 2)}"')
         for name in summary.typical_documents:
             opening = self.documents.texts[self.documents.index(name)].lstrip()[: 20 * WIDTH]
             start = f"  [{one_line(name)}] "

@@ -1,12 +1,13 @@
 """What a cluster is about: the words that set it apart, and its most typical documents."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.em_nb import resume_em_nb
 from idcifs_ref.kmeans import cluster_means
-from idcifs_ref.sparse import Stack, Vector, weighted_sum
+from idcifs_ref.sparse import Stack, Vector, mean, weighted_sum
 from idcifs_ref.ties import TIE, ranked
 from idcifs_ref.trace import FittedModel, Round, by_cluster
 
@@ -18,6 +19,7 @@ class Summary:
     size: int
     top_words: tuple[str, ...]  # real words, not stems
     typical_documents: tuple[str, ...]  # ids
+    repeated_texts: dict[str, int]  # fillers such as "N/A", which the two above leave out
 
 
 def summarize(
@@ -31,14 +33,19 @@ def summarize(
     overall = weighted_sum(centroids, shares) if max(shares) < 1 else {}
     summaries = []
     for members, centroid in zip(clusters, centroids, strict=True):
+        fillers = Counter(documents.fillers[i] for i in members if i in documents.fillers)
+        ordinary = [i for i in members if i not in documents.fillers and documents.corpus.counts[i]]
+        if fillers:
+            centroid = mean([vectors[i] for i in ordinary])
         lead = {word: value - overall.get(word, 0.0) for word, value in centroid.items()}
         top = [word for word in ranked(lead)[:words] if members and lead[word] > TIE]
-        nearest = most_typical(members, vectors, centroid)[:typical]
+        nearest = most_typical(ordinary, vectors, centroid)[:typical]
         summaries.append(
             Summary(
                 len(members),
                 tuple(documents.spelling[word] for word in top),
                 tuple(documents.ids[i] for i in nearest),
+                dict(fillers.most_common()),
             )
         )
     return summaries

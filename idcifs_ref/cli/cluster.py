@@ -15,7 +15,7 @@ from idcifs_ref.cli.options import (
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.errors import InputError
 from idcifs_ref.methods import FEATURE_SETS
-from idcifs_ref.output.files import require_writable, write_text
+from idcifs_ref.output.files import CLUSTERS, require_writable, write_text
 from idcifs_ref.trace import MAX_ROUNDS
 
 
@@ -50,7 +50,7 @@ def run(options: Namespace) -> int:
     """Cluster, and show the result."""
     if options.out:
         inputs = [options.corpus, options.stop_words, options.accept, options.constraints]
-        require_writable(options.out, inputs)
+        require_writable(options.out, inputs, CLUSTERS)
     if options.explain and options.json:
         raise InputError("--explain prints prose and --json prints only JSON: choose one")
     with working("Reading the documents and making the first clustering"):

@@ -1,15 +1,34 @@
 """What commands print: results on stdout, and progress and complaints on stderr."""
 
 import json
+import os
 import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from time import monotonic
 
 from idcifs_ref.output.text import one_line
 
 ERASE_LINE = "\r\x1b[K"
+OBEY_ANSI_CODES = 4  # Windows' ENABLE_VIRTUAL_TERMINAL_PROCESSING
+
+
+def prepare_streams() -> None:
+    """Make it safe to print: to a stream that is closed, lacks a character, or is on Windows."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.platform == "win32":
+        import ctypes
+
+        kernel, flags = ctypes.windll.kernel32, ctypes.c_ulong()
+        for handle in map(kernel.GetStdHandle, (-11, -12)):  # stdout and stderr
+            if kernel.GetConsoleMode(handle, ctypes.byref(flags)):
+                kernel.SetConsoleMode(handle, flags.value | OBEY_ANSI_CODES)
 
 
 def print_json(value: object) -> None:

@@ -1,6 +1,7 @@
 """The `idcifs` command: choose a command, and turn what goes wrong into one line."""
 
 import atexit
+import errno
 import gc
 import os
 import sys
@@ -8,11 +9,10 @@ import warnings
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
-from io import TextIOWrapper
 from typing import NoReturn
 
 from idcifs_ref import __version__
-from idcifs_ref.cli.console import complain
+from idcifs_ref.cli.console import complain, prepare_streams
 from idcifs_ref.errors import InputError, InputWarning
 
 COMMANDS = {
@@ -57,8 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Exit with 0 for success, 1 for a failed check, and 2 for bad input or usage."""
     gc.set_threshold(100_000)  # Vectors are many and hold no cycles, so looking for some is waste.
     atexit.register(gc.freeze)  # The same goes for the last look, as the process ends.
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    prepare_streams()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("default", InputWarning)
@@ -67,15 +66,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
                 return dispatch(sys.argv[1:] if arguments is None else arguments)
             finally:
                 sys.stdout.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit flushes again
-        return 141
     except KeyboardInterrupt:
         complain("interrupted")
         return 130
     except InputError as error:
         complain(str(error))
     except OSError as error:
+        closed_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+        if isinstance(error, BrokenPipeError) or (closed_on_windows and not error.filename):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or exit flushes again
+            return 141
         complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except MemoryError:
         complain("out of memory: try fewer documents")

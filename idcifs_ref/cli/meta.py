@@ -1,6 +1,5 @@
 """idcifs meta"""
 
-import shlex
 from argparse import ArgumentParser, Namespace
 from os.path import realpath
 
@@ -13,8 +12,10 @@ from idcifs_ref.meta.report import report
 from idcifs_ref.meta.result import MetaResult, parse_choice
 from idcifs_ref.meta.views import CLUSTERINGS, DISTANCES, VIEWS, meta_cluster
 from idcifs_ref.meta.weights import cluster_by_weights, weights_csv, weights_of
-from idcifs_ref.output.files import require_writable, write_text
+from idcifs_ref.output.files import CLUSTERS, REPORT, csv_kind, require_writable, write_text
+from idcifs_ref.output.text import shell_quote
 
+WEIGHTS = csv_kind("a table of weights", ["stem", "word", "weight"])
 VIEW_HELP = "a view's number, 1+2 for half way between two, or all for the consensus"
 
 
@@ -61,10 +62,11 @@ def meta_from(documents: Documents, options: Namespace) -> MetaResult:
 
 def run(options: Namespace) -> int:
     """Find the views, and show them all or the chosen one."""
-    outputs = [path for path in (options.report, options.weights, options.out) if path]
-    for path in outputs:
-        require_writable(path, [options.corpus, options.apply, options.stop_words])
-    if len(set(map(realpath, outputs))) < len(outputs):
+    named = (options.report, REPORT), (options.weights, WEIGHTS), (options.out, CLUSTERS)
+    outputs = [(path, kind) for path, kind in named if path]
+    for path, kind in outputs:
+        require_writable(path, [options.corpus, options.apply, options.stop_words], kind)
+    if len({realpath(path) for path, _ in outputs}) < len(outputs):
         raise InputError("--report, --weights and --out each need a file of their own")
     if options.view is None and (options.weights or options.apply or options.out):
         raise InputError("--weights, --apply and --out are about one view: choose it with --view")
@@ -91,7 +93,7 @@ def _arguments(options: Namespace) -> str:
         if (given := getattr(options, name)) != default:
             for value in given if isinstance(given, list) else [given]:
                 words += [f"--{name.replace('_', '-')}", value]
-    return " ".join(shlex.quote(str(word)) for word in words)
+    return " ".join(shell_quote(str(word)) for word in words)
 
 
 def _use(result: Result, others: Documents | None, options: Namespace) -> Result:

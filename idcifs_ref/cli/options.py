@@ -8,6 +8,7 @@ from idcifs_ref.corpora.read import read_corpus
 from idcifs_ref.corpora.text_files import read_text, read_word_list
 from idcifs_ref.errors import InputError
 from idcifs_ref.methods import ALGORITHMS, Method
+from idcifs_ref.stop_words import STOP_WORDS
 
 CORPUS_HELP = (
     "a folder, zip or tar of text files; CSV, TSV or JSON Lines; a file with a document a line; "
@@ -19,9 +20,16 @@ def add_reading_options(parser: ArgumentParser) -> None:
     """How a CORPUS is read."""
     add = parser.add_argument_group("reading the documents").add_argument
     add("--stop-words", metavar="FILE", help="a stop list to use instead of the built-in one")
+    add("--extra-stop-words", metavar="FILE", help="more stop words, to add to the list")
     add("--encoding", metavar="E", default="utf-8", help="of the files (default: utf-8)")
-    add("--text-column", metavar="C", help="the column or key of the text (default: text)")
+    add(
+        "--text-column",
+        metavar="C",
+        action="append",
+        help="the column or key of the text (default: text); repeat it to join several",
+    )
     add("--label-column", metavar="C", help="the column or key of the label (default: label)")
+    add("--id-column", metavar="C", help="the column or key of the id (default: id, or a number)")
 
 
 def add_method_options(parser: ArgumentParser) -> None:
@@ -49,6 +57,12 @@ def word_list(path: str | None, options: Namespace) -> list[str] | None:
     return None if path is None else read_word_list(path, list_encoding(path, options))
 
 
+def stop_words_from(options: Namespace) -> list[str] | None:
+    """The stop list, unless it is just the built-in one."""
+    given, extra = (word_list(x, options) for x in (options.stop_words, options.extra_stop_words))
+    return given if extra is None else [*(STOP_WORDS if given is None else given), *extra]
+
+
 def list_encoding(path: str, options: Namespace) -> str:
     """A list of words or links may be UTF-8 even where the corpus is not."""
     try:
@@ -66,5 +80,6 @@ def documents_from(source: str, options: Namespace) -> Documents:
         encoding=options.encoding,
         text_column=options.text_column,
         label_column=options.label_column,
-        stop_words=word_list(options.stop_words, options),
+        id_column=options.id_column,
+        stop_words=stop_words_from(options),
     )

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from idcifs_ref.api.intervals import RUNS, require_runs
 from idcifs_ref.cli.console import complain, print_json, show_progress, working
-from idcifs_ref.cli.options import add_reading_options, documents_from, word_list
+from idcifs_ref.cli.options import add_reading_options, documents_from, stop_words_from
 from idcifs_ref.corpora.datasets import read_dataset
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.corpora.named import DATASETS, is_dataset
@@ -20,10 +20,10 @@ from idcifs_ref.experiments.parallel import process_pool
 from idcifs_ref.experiments.report import to_html
 from idcifs_ref.experiments.samples import load_samples
 from idcifs_ref.experiments.tables import reproduce_tables
-from idcifs_ref.output.files import require_writable, write_text
+from idcifs_ref.output.files import CHART, REPORT, csv_kind, require_writable, write_text
 from idcifs_ref.output.text import counted, printable
 
-REPORT = "idcifs-figures.html"
+REPORT_NAME = "idcifs-figures.html"
 SAMPLE, SAMPLE_COLUMNS = "vehicles", ("label", "setting")
 T = TypeVar("T")
 
@@ -73,7 +73,7 @@ def _figures_options(parser: ArgumentParser) -> None:
     _experiment_options(parser, None, f"(default: {QUICK.runs}, or {FULL.runs} with --full)")
     parser.add_argument("--full", action="store_true", help="every g from 1 to 10, more f and m")
     add = parser.add_argument_group("output").add_argument
-    add("--report", metavar="FILE.html", help=f"the CSV goes beside it (default: {REPORT})")
+    add("--report", metavar="FILE.html", help=f"the CSV goes beside it (default: {REPORT_NAME})")
     add("--json", action="store_true", help="print the points; write files only with --report")
 
 
@@ -91,17 +91,13 @@ def _figures(options: Namespace) -> None:
 
 
 def _report_files(options: Namespace) -> tuple[Path, Path]:
-    """The report and the CSV. The user did not name the second, so it replaces only its like."""
-    report = Path(options.report or REPORT)
+    """The report, and the CSV beside it."""
+    report = Path(options.report or REPORT_NAME)
     if report.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--report must end in .html, and {report} does not")
     numbers = report.with_suffix(".csv")
-    for path in (report, numbers):
-        require_writable(path, [*(options.dataset or ()), options.stop_words])
-    if numbers.is_file():
-        with numbers.open("rb") as file:
-            if not file.read(200).startswith(",".join(Point._fields).encode()):
-                raise InputError(f"{numbers} exists and would be replaced: choose another --report")
+    for path, kind in (report, REPORT), (numbers, csv_kind("a report's numbers", Point._fields)):
+        require_writable(path, [*(options.dataset or ()), options.stop_words], kind)
     return report, numbers
 
 
@@ -123,7 +119,7 @@ def _constraints(options: Namespace) -> None:
     if options.chart:
         if Path(options.chart).suffix.lower() not in (".svg", ""):  # A pipe has no suffix.
             raise InputError(f"--chart draws SVG, so it must end in .svg; {options.chart} does not")
-        require_writable(options.chart, [options.dataset, options.stop_words])
+        require_writable(options.chart, [options.dataset, options.stop_words], CHART)
     with working("Reading the documents"):
         documents, users = _read(options)
     with process_pool(options.jobs) as pool, show_progress("Running") as progress:
@@ -141,7 +137,7 @@ def _constraints(options: Namespace) -> None:
 def _read(options: Namespace) -> tuple[Documents, Users]:
     """The corpus, and a user for each column of labels. The sample has two of its own."""
     if is_dataset(options.dataset):
-        stop_words = word_list(options.stop_words, options)
+        stop_words = stop_words_from(options)
         documents = read_dataset(options.dataset, options.sample_seed, stop_words)
     else:
         documents = documents_from(options.dataset, options)
@@ -185,10 +181,11 @@ def _conduct(experiment: Callable[..., T], options: Namespace, **more: object) -
             samples = load_samples(
                 options.dataset or DATASETS,
                 options.sample_seed or [0],
-                stop_words=word_list(options.stop_words, options),
+                stop_words=stop_words_from(options),
                 encoding=options.encoding,
                 text_column=options.text_column,
                 label_column=options.label_column,
+                id_column=options.id_column,
             )
         with show_progress("Running") as progress:
             result = experiment(

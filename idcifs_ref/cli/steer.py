@@ -1,6 +1,5 @@
 """idcifs steer"""
 
-import shlex
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from threading import Thread
@@ -14,7 +13,7 @@ from idcifs_ref.cli.options import (
     documents_from,
 )
 from idcifs_ref.errors import InputError
-from idcifs_ref.output.text import one_line
+from idcifs_ref.output.text import one_line, shell_quote
 from idcifs_ref.steering import Session, Source, resume, steer
 from idcifs_ref.steering.exports import export
 from idcifs_ref.steering.starting import place_for
@@ -50,7 +49,7 @@ def run(options: Namespace) -> int:
         print(one_line(f"Exported to {export(session, options.export)}"))
         return 0
     here = session.path.parent == Path.cwd()
-    file = one_line(shlex.quote(str(session.path.name if here else session.path)))
+    file = one_line(shell_quote(str(session.path.name if here else session.path)))
     print(f"{len(session.documents):,} documents. Every step is saved in {file}\n")
     try:
         if options.browser:
@@ -65,7 +64,8 @@ def run(options: Namespace) -> int:
 def _started(options: Namespace) -> Session:
     if options.corpus is None or options.k is None:
         raise InputError("give a CORPUS and -k K to start a run, or --resume FILE to go on")
-    source = Source(options.corpus, options.encoding, options.text_column, options.label_column)
+    columns = options.text_column and tuple(options.text_column), options.label_column
+    source = Source(options.corpus, options.encoding, *columns, id_column=options.id_column)
     place_for(options.save, source)  # A file in the way is refused before the work.
     documents = documents_from(options.corpus, options)
     view = None if options.view is None else meta_from(documents, options).choose(options.view)

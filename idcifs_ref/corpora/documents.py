@@ -1,22 +1,32 @@
 """Documents as people know them, with ids, texts and labels, and the way to their term counts."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from unicodedata import normalize
 
 from idcifs_ref.corpus import Corpus
-from idcifs_ref.errors import InputError, require_count, require_strings
-from idcifs_ref.output.text import short_list
+from idcifs_ref.errors import InputError, require_count, require_strings, warn
+from idcifs_ref.output.files import inert
+from idcifs_ref.output.text import counted, short_list
 from idcifs_ref.porter import stem
 from idcifs_ref.sparse import Vector
 from idcifs_ref.stop_words import STOP_WORDS
 from idcifs_ref.tfidf import document_vectors
-from idcifs_ref.tokenizer import content_words, count_stems, stop_list, words
+from idcifs_ref.tokenizer import SPELLINGS, content_words, count_stems, stop_list, words
 from idcifs_ref.trace import Features
+
+FILLER_WORDS = 2  # at most, besides stop words
+NOT_LATIN = re.compile(r"[^\W\d_\0-\u036f\u1e00-\u1eff]")  # a letter of another script
+ADDRESS = re.compile(r"(https?://|www\.|@)[!-~]+")
 
 
 class Documents:
-    """Texts, with an id each (1, 2, ... by default), maybe a label each, and a stop list.
+    """Texts, with an id each, maybe a label each, and a stop list.
+
+    The ids are 1, 2, ... by default, or the index of a pandas Series. `rows` are the texts' places
+    in the table that they came from.
 
     >>> documents = Documents(["Landing gear", "The landing, landed"])
     >>> documents.corpus.counts
@@ -31,7 +41,16 @@ class Documents:
         ids: Iterable[object] | None = None,
         labels: Iterable[object] | None = None,
         stop_words: Iterable[str] | None = None,
+        rows: Iterable[int] | None = None,
     ) -> None:
+        if isinstance(texts, Mapping) or hasattr(texts, "columns"):
+            raise InputError(
+                f"the documents must be a list of strings, not a {type(texts).__name__}: pass "
+                'one column, such as table["text"], or Documents(texts.values(), ids=texts.keys())'
+            )
+        if ids is None and isinstance(index := getattr(texts, "index", None), Iterable):
+            ids = index
+        self.rows = None if rows is None else tuple(rows)
         self.texts = require_strings("texts", texts)
         self.ids = tuple(map(str, range(1, len(self.texts) + 1) if ids is None else ids))
         self.labels = None if labels is None else tuple(map(str, labels))
@@ -68,12 +87,40 @@ class Documents:
     def _analysis(self) -> tuple[Corpus, Mapping[str, str]]:
         counts = []
         seen: Counter[str] = Counter()
-        for text in self.texts:
+        for text in self._texts_to_count():
             kept = content_words(text, self.stop_words)
             seen.update(kept)
             counts.append(count_stems(kept))
         commonest_first = sorted(seen, key=seen.__getitem__, reverse=True)
         return Corpus(counts), {stem(word): word for word in reversed(commonest_first)}
+
+    def _texts_to_count(self) -> Iterable[str]:
+        """Text in another script would be clustered by its few Latin names and addresses."""
+        pairs = zip(self.ids, self.texts, strict=True)
+        foreign = {name: text for name, text in pairs if _is_in_another_script(text)}
+        if 2 * len(foreign) > sum(1 for text in self.texts if any(map(str.isalpha, text))):
+            raise InputError(
+                f"the documents are not in English: {len(foreign):,} of {len(self):,} are in "
+                "another script, and only English letters make words"
+            )
+        if with_words := [name for name, text in foreign.items() if words(text)]:
+            warn(
+                f"{counted(len(with_words), 'document')} in another script, of which only the "
+                f"Latin words count: {short_list(with_words)}"
+            )
+        return self.texts
+
+    @cached_property
+    def fillers(self) -> Mapping[int, str]:
+        """The documents that are only a short text, such as "N/A", which many others repeat."""
+        alike: dict[tuple[str, ...], list[int]] = {}
+        for i, counts in enumerate(self.corpus.counts):
+            if len(counts) <= FILLER_WORDS and (spelled := words(self.texts[i])):
+                alike.setdefault(tuple(spelled), []).append(i)
+        groups = [group for group in alike.values() if len(group) >= max(5, len(self) / 50)]
+        found = {i: self.texts[group[0]].strip() for group in groups for i in group}
+        # If there is little else, such texts are what is to be clustered.
+        return found if len(found) < 0.8 * len(self) else {}
 
     @cached_property
     def _positions(self) -> Mapping[str, int]:
@@ -90,6 +137,8 @@ class Documents:
 
     def stems(self, entry: str) -> list[str]:
         """The stems of this corpus that a person means by `entry`: words, or stems as printed."""
+        if words(entry) and re.search(r"[\d+#&]", entry):
+            raise InputError(f"{entry!r} is not a word: words are letters only, as in the paper")
         known = self.corpus.document_frequency
         meant = (stem(word) if stem(word) in known else word for word in words(entry))
         return [word for word in meant if word in known]
@@ -104,12 +153,51 @@ class Documents:
 
     def subset(self, positions: Sequence[int]) -> "Documents":
         """The documents at these positions, in this order."""
-        return Documents(
+        return type(self)(
             [self.texts[i] for i in positions],
             [self.ids[i] for i in positions],
             [self.labels[i] for i in positions] if self.labels else None,
             self.stop_words,
+            [self.rows[i] for i in positions] if self.rows else None,
         )
+
+    def sheet(self, **columns: Iterable[object]) -> list[tuple[object, ...]]:
+        """A header, and a row for each document: its id, these columns, and any label.
+
+        A document with no usable word has blanks, since its cluster means nothing. `row` is added
+        where the ids alone would not lead back to the rows of the table that was read.
+
+        >>> Documents(["Wings", "the"]).sheet(cluster=[0, 0])
+        [('id', 'cluster'), ('1', 0), ('2', '')]
+        """
+        table: dict[str, Sequence[object]] = {"id": self.ids}
+        for name, values in columns.items():
+            pairs = zip(values, self.corpus.counts, strict=True)
+            table[name] = [value if counts else "" for value, counts in pairs]
+        if self.labels:
+            table["label"] = self.labels
+        if self.rows:
+            numbered = all(name == str(n) for n, name in enumerate(self.ids, start=1))
+            has_gaps = self.rows[-1] - self.rows[0] >= len(self)
+            if (numbered and has_gaps) or any(inert(name) != name for name in self.ids):
+                table["row"] = self.rows
+        return [tuple(table), *zip(*table.values(), strict=True)]
+
+
+def as_in_version_1(text: str) -> str:
+    """Text whose words are those of the first saved runs, and of the oracle's protocol.
+
+    >>> words("Acme™ Straße"), words(as_in_version_1("Acme™ Straße"))
+    (['acme', 'strasse'], ['acmetm', 'stra', 'e'])
+    """
+    letters = "".join(SPELLINGS) + "ẞÆŒØŁĐÐÞǿǾǽǼǣǢ"
+    return re.sub(f"[{letters}]", " ", text.replace("™", "TM").replace("℠", "SM"))
+
+
+def _is_in_another_script(text: str) -> bool:
+    """Whether over a third of the letters are, leaving out web and mail addresses."""
+    foreign = 0 if text.isascii() else len(NOT_LATIN.findall(normalize("NFKC", text)))
+    return foreign > 0 and 2 * foreign > sum(map(len, words(ADDRESS.sub("", text))))
 
 
 def classes_in(documents: Documents, name: str) -> int:

@@ -1,16 +1,20 @@
-"""A folder of text files as documents, with its sub-folders as their labels."""
+"""A folder of files as documents, with its sub-folders as their labels."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 
-from idcifs_ref.corpora.records import Record
-from idcifs_ref.corpora.text_files import decode, is_binary, require_within_limit
+from idcifs_ref.corpora.kinds import Kind, kind_by_name, require_readable
+from idcifs_ref.corpora.records import Reading, Record, content, one_spelling, row_records
+from idcifs_ref.corpora.text_files import is_binary, require_within_limit
 from idcifs_ref.errors import InputError, warn
 from idcifs_ref.output.text import short_list
 
 CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 NOTICES = {"readme", "license", "licence", "copying"}
+PART_OF_PAGE = re.compile(r"_files/|\.(css|js)$")
 File = tuple[str, bytes]  # a relative path with "/", and the content
 
 
@@ -51,38 +55,68 @@ def _walk(
             warn(f"skipped {entry.path}, which is a broken link or not an ordinary file")
 
 
-def read_folder(folder: Path, encoding: str) -> list[Record]:
-    """A folder's documents."""
-    return records_of(files_in_folder(folder), folder, encoding)
+def records_of(files: Iterable[File], source: Path, reading: Reading) -> list[Record]:
+    """Files as documents in order of id, labelled by the first folder in which they differ.
 
-
-def records_of(files: Iterable[File], source: Path, encoding: str) -> list[Record]:
-    """Text files as documents in order of id, labelled by the first folder in which they differ."""
-    texts: dict[str, str | InputError] = {}
+    The documents are the rows of its tables instead, if it has nothing else or columns are named.
+    """
+    contents: dict[str, tuple[Kind, str] | InputError] = {}
     binary = []
     for name, data in files:
-        if is_binary(data, encoding):
+        if is_binary(data, reading.encoding):
             binary.append(name)
             continue
         try:
-            texts[name] = decode(data, f"{source}/{name}", encoding)
+            contents[name] = content(data, f"{source}/{name}", reading, alone=False)
         except InputError as error:
-            texts[name] = error  # It matters only if the file turns out to be a document.
+            contents[name] = error  # It matters only if the file turns out to be a document.
     if binary:
         warn(f"skipped what is not plain text in {source}: {short_list(sorted(binary))}")
+    kinds = {
+        name: kind_by_name(name) or Kind.TEXT if isinstance(found, InputError) else found[0]
+        for name, found in sorted(contents.items())
+    }
+    names, are_tables = _chosen(kinds, source, reading)
     records = []
-    for name, label in _labels(sorted(texts)).items():
-        text = texts[name]
-        if isinstance(text, InputError):
-            raise text
-        records.append(Record(name, text, label))
-    return records
+    for name, label in _labels(names).items():
+        if isinstance(found := contents[name], InputError):
+            raise found
+        if not are_tables:
+            records.append(Record(name, found[1], label))
+            continue
+        for row in row_records(*found, f"{source}/{name}", reading):
+            in_folder = Record(f"{name}/{row.id}", row.text, row.label or label)
+            records.append(in_folder if len(names) > 1 else row)
+    return one_spelling(records) if are_tables else records
+
+
+def _chosen(kinds: dict[str, Kind], source: Path, reading: Reading) -> tuple[list[str], bool]:
+    """The files to read, and whether they are tables. The others are named in a warning."""
+    if reading.version_1:
+        return list(kinds), False
+    tables = [name for name, kind in kinds.items() if kind in (Kind.TABLE, Kind.JSON)]
+    texts = [name for name, kind in kinds.items() if kind in (Kind.TEXT, Kind.PAGE, Kind.MAIL)]
+    if Kind.PAGE in kinds.values():  # A browser saves a page's styles and scripts beside it.
+        texts = [name for name in texts if not PART_OF_PAGE.search(name)]
+    are_tables = reading.names_columns or all(_base_name(name) in NOTICES for name in texts)
+    chosen = tables if are_tables and tables else texts
+    unread = kinds.keys() - chosen
+    skipped = sorted(name for name in unread if _base_name(name) not in NOTICES)
+    if are_tables and not tables:
+        for name in skipped:
+            require_readable(kinds[name], f"{source}/{name}")
+        if reading.names_columns:
+            raise InputError(f"{source} holds no table, so it has no columns to choose from")
+    if skipped:
+        what = "a table" if chosen is tables else "one document"
+        warn(f"skipped what is not {what} in {source}: {short_list(skipped)}")
+    return chosen, chosen is tables
 
 
 def shared_folder(names: Iterable[str]) -> str:
     """The leading folders that all these paths have in common, with the closing slash."""
-    shared = os.path.commonprefix(list(names))
-    return shared[: shared.rfind("/") + 1]
+    levels = zip(*(name.split("/")[:-1] for name in names), strict=False)
+    return "".join(f"{level[0]}/" for level in takewhile(lambda x: len(set(x)) == 1, levels))
 
 
 def _labels(names: list[str]) -> dict[str, str | None]:

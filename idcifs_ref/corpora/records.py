@@ -1,18 +1,15 @@
-"""One file of many documents: CSV or TSV, JSON Lines, or a document a line."""
+"""From one file to its documents: the rows of a table, JSON objects, or lines."""
 
-import csv
 import json
-from collections.abc import Iterator, Mapping
-from io import StringIO
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from idcifs_ref.corpora.text_files import MAX_BYTES
+from idcifs_ref.corpora.kinds import Kind, kind_by_header, kind_by_name
+from idcifs_ref.corpora.tables import column_key, is_web_of_science, no_column, parse_table
+from idcifs_ref.corpora.text_files import decode
 from idcifs_ref.errors import InputError, warn
-from idcifs_ref.output.text import counted, short_list
-
-HEADER_ROWS = 20  # how far down the header may be, below titles and notes
+from idcifs_ref.output.text import short_list
 
 
 class Record(NamedTuple):
@@ -21,61 +18,124 @@ class Record(NamedTuple):
     id: str
     text: str
     label: str | None = None
+    row: int | None = None  # in a table, as a spreadsheet counts
 
 
-class Columns(NamedTuple):
-    """Where the text and the label are. Case and surrounding blanks don't matter."""
+class Reading(NamedTuple):
+    """How to read a corpus. With no columns named, they are `text`, and `label` and `id` if any.
 
-    text: str = "text"
-    label: str | None = None  # "label", if the file has one
+    A saved run knows its documents by their text. Version 1 took pages, mail and every odd export
+    as plain text or plain rows, and `version_1` reads them so again, for the runs that it saved.
+    """
 
-    def record(self, row: Mapping[str, object], number: int, where: str) -> Record:
-        """Pick a document out of a row."""
-        fields = {_key(name): value for name, value in row.items()}
-        for option, name in (("--text-column", self.text), ("--label-column", self.label)):
-            if name is not None and _key(name) not in fields:
-                raise _no_column(where, name, list(row), option)
-        text = fields[_key(self.text)]
-        if not isinstance(text, str | None):
-            raise InputError(f"{where}: {self.text!r} must be a string")
-        label = _cell(fields.get(_key(self.label or "label")))
-        return Record(_cell(fields.get("id")) or str(number), text or "", label or None)
+    encoding: str = "utf-8"
+    text: tuple[str, ...] = ()
+    label: str | None = None
+    id: str | None = None
+    version_1: bool = False
+
+    @classmethod
+    def of(
+        cls, encoding: str, text: str | Iterable[str] | None, label: str | None, id: str | None
+    ) -> "Reading":
+        """From the options as a user gives them, with one text column or several."""
+        return cls(encoding, (text,) if isinstance(text, str) else tuple(text or ()), label, id)
+
+    @property
+    def names_columns(self) -> bool:
+        """Whether the user has said that the documents are rows."""
+        return bool(self.text_columns != ("text",) or self.label or self.id)
+
+    @property
+    def text_columns(self) -> tuple[str, ...]:
+        """The columns that are joined to make the text."""
+        return self.text or ("text",)
+
+    def record(self, row: Mapping[str, object], where: str, number: int | None = None) -> Record:
+        """Pick a document out of a row. Its id is blank if the row gives none."""
+        fields = {column_key(name): value for name, value in row.items()}
+        named = [("--text-column", name) for name in self.text_columns]
+        for option, name in (*named, ("--label-column", self.label), ("--id-column", self.id)):
+            if name and column_key(name) not in fields:
+                raise no_column(where, name, list(row), option)
+        parts = []
+        for name in self.text_columns:
+            if not isinstance(part := fields[column_key(name)], str | None):
+                raise InputError(f"{where}: {name!r} must be a string")
+            parts.append(part)
+        given, label = (
+            _cell(fields.get(column_key(name))) for name in (self.id or "id", self.label or "label")
+        )
+        if self.id and not given:
+            raise InputError(f"{where} has nothing under {self.id!r}, which is the --id-column")
+        return Record(given, "\n".join(filter(None, parts)), label or None, number)
 
 
-def _key(name: str) -> str:
-    return name.strip().casefold()
+def content(data: bytes, name: str, reading: Reading, alone: bool) -> tuple[Kind, str]:
+    """A file's kind and its text. Of a page or a message, that is the text that a person sees."""
+    kind = kind_by_name(name)
+    if reading.version_1:
+        text = decode(data, name, reading.encoding, check_mark=False)
+        header = text.lstrip().partition("\n")[0].casefold().split("\t")
+        otherwise = Kind.TABLE if len(header) > 1 and "text" in header else Kind.TEXT
+        return kind if kind in (Kind.TABLE, Kind.JSON) else otherwise, text
+    text = "" if kind is Kind.MAIL else decode(data, name, reading.encoding)
+    kind = kind or kind_by_header(text, alone)
+    if kind in (Kind.PAGE, Kind.MAIL):
+        from idcifs_ref.corpora.markup import mail_text, page_text  # slow to import
+
+        text = (
+            page_text(text, name) if kind is Kind.PAGE else mail_text(data, name, reading.encoding)
+        )
+    return kind, text
 
 
 def _cell(value: object) -> str:
     return "" if value is None else str(value).strip()
 
 
-def _no_column(where: str, name: str, found: list[str], option: str) -> InputError:
-    listed = short_list((repr(column[:40]) for column in found), 12) or "none"
-    return InputError(f"{where} has no column {name!r}; found {listed}. Choose one with {option}")
-
-
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     return ((n, line) for n, line in enumerate(text.split("\n"), start=1) if line.strip())
 
 
-def parse_lines(text: str) -> list[Record]:
+def line_records(text: str) -> list[Record]:
     """A document on each line that is not blank. Its id is its line number."""
     return [Record(str(n), line) for n, line in _lines(text)]
 
 
-def parse_json(text: str, name: str, columns: Columns) -> list[Record]:
-    """A JSON object on each line, or one JSON array of them."""
-    if text.lstrip().startswith("["):
+def row_records(kind: Kind, text: str, name: str, reading: Reading) -> list[Record]:
+    """A document for each object of a JSON file, or each row of a table."""
+    records = list((_json if kind is Kind.JSON else _table)(text, name, reading))
+    ids = [record.id or str(n) for n, record in enumerate(records, start=1)]
+    if len(set(ids)) < len(ids) and not reading.id:
+        warn(
+            f"the ids in {name} repeat, so its documents are numbered instead: "
+            "name a column that differs in every row with --id-column"
+        )
+        ids = [str(n) for n in range(1, len(ids) + 1)]
+    return [record._replace(id=given) for given, record in zip(ids, records, strict=True)]
+
+
+def _json(text: str, name: str, reading: Reading) -> Iterator[Record]:
+    """A JSON object on each line, one array of them, or one object."""
+    first_line = text.lstrip().partition("\n")[0].rstrip()
+    if first_line.startswith("["):
         rows = [(f"{name}, item {n}", row) for n, row in enumerate(_load(text, name), start=1)]
+    elif first_line.endswith(("{", "[", ",")) and "}" not in first_line:
+        rows = [(name, _load(text, name))]
     else:
         rows = [(at := f"{name}, line {n}", _load(line, at)) for n, line in _lines(text)]
-    records = []
-    for number, (where, row) in enumerate(rows, start=1):
+    for where, row in rows:
         if not isinstance(row, dict):
             raise InputError(f'{where} is not an object such as {{"text": "..."}}')
-        records.append(columns.record(row, number, where))
-    return _one_spelling(records)
+        texts = [column_key(key) for key, value in row.items() if isinstance(value, str | None)]
+        nested = any(isinstance(value, list | dict) for value in row.values())
+        if len(rows) == 1 and nested and column_key(reading.text_columns[0]) not in texts:
+            raise InputError(
+                f"{name} is one object, with the keys {short_list(map(repr, row), 1000)}, and "
+                'not a list of documents: save only the list, as [{"text": "..."}, ...]'
+            )
+        yield reading.record(row, where)
 
 
 def _load(text: str, where: str) -> Any:
@@ -85,48 +145,22 @@ def _load(text: str, where: str) -> Any:
         raise InputError(f"{where} is not valid JSON: {error}") from None
 
 
-def parse_table(text: str, name: str, columns: Columns, delimiters: str) -> list[Record]:
-    """A header and a row for each document. The header shows which of `delimiters` is in use."""
-    csv.field_size_limit(MAX_BYTES)
-    line, delimiter, header = _find_header(text, name, columns.text, delimiters)
-    keys = list(map(_key, header))
-    for wanted in (columns.text, columns.label or "label", "id"):
-        if keys.count(_key(wanted)) > 1:
+def _table(text: str, name: str, reading: Reading) -> Iterator[Record]:
+    delimiters = ",;\t|" if name.lower().endswith(".csv") else "\t,;|"
+    header, rows = parse_table(text, name, reading.text_columns, delimiters, reading.version_1)
+    keys = list(map(column_key, header))
+    for wanted in (*reading.text_columns, reading.label or "label", reading.id or "id"):
+        if keys.count(column_key(wanted)) > 1:
             raise InputError(f"{name} has more than one column {wanted!r}")
-    records: list[Record] = []
-    for where, cells in _rows(text, name, line, delimiter, len(header)):
-        if any(map(str.strip, cells[len(header) :])) or len(cells) <= keys.index(
-            _key(columns.text)
-        ):
-            raise InputError(
-                f"{where} has {counted(len(cells), 'cell')} under {len(header)} columns: "
-                f"put text that holds {delimiter!r} or a line break in double quotes"
-            )
-        if list(map(_key, cells)) != keys:  # Files that were joined repeat the header.
-            row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
-            records.append(columns.record(row, len(records) + 1, name))
-    return _one_spelling(records)
+    reading.record(dict(zip(header, header, strict=True)), name)  # Is each named column there?
+    keywords_as_id = is_web_of_science(header) and not reading.id and not reading.version_1
+    for row in rows:
+        fields = dict.fromkeys(header, "") | dict(zip(header, row.cells, strict=False))
+        record = reading.record(fields, f"{name}, line {row.lines.start + 1}", row.number)
+        yield record._replace(id="") if keywords_as_id else record
 
 
-def _rows(
-    text: str, name: str, skip: int, delimiter: str, width: int
-) -> Iterator[tuple[str, list[str]]]:
-    """The rows that are not blank, after the first `skip` lines, each with where it begins."""
-    lines = islice(StringIO(text), skip, None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=width > 1, strict=True)
-    where = f"{name}, line {skip + 1}"
-    try:
-        for cells in reader:
-            if width == 1 and (cells == [""] or "".join(cells).strip()):  # "" is an empty text.
-                yield where, [delimiter.join(cells)]  # A delimiter can only be part of the text.
-            elif "".join(cells).strip():
-                yield where, cells
-            where = f"{name}, line {skip + reader.line_num + 1}"
-    except csv.Error as error:
-        raise InputError(f"{where} has a double quote out of place ({error})") from None
-
-
-def _one_spelling(records: list[Record]) -> list[Record]:
+def one_spelling(records: list[Record]) -> list[Record]:
     """Take labels typed as "Air", "air" and "air." for one label, and say so."""
     first: dict[str, str] = {}
     spelling = {
@@ -136,16 +170,3 @@ def _one_spelling(records: list[Record]) -> list[Record]:
     if merged := [f"{label!r} as {kept!r}" for label, kept in spelling.items() if label != kept]:
         warn(f"labels that differ only in how they were typed are one: read {short_list(merged)}")
     return [record._replace(label=record.label and spelling[record.label]) for record in records]
-
-
-def _find_header(text: str, name: str, wanted: str, delimiters: str) -> tuple[int, str, list[str]]:
-    """The first line that has the text's column, with its number and its delimiter."""
-    widest: list[str] = []
-    for number, line in enumerate(islice(StringIO(text), HEADER_ROWS), start=1):
-        for delimiter in delimiters:
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            if _key(wanted) in map(_key, cells):
-                return number, delimiter, cells
-            if len(widest) < 2 and len(named := list(filter(str.strip, cells))) > len(widest):
-                widest = named
-    raise _no_column(name, wanted, widest, "--text-column")

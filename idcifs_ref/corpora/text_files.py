@@ -1,6 +1,6 @@
 """From a file to text: the size limit, the encoding, and lists of words."""
 
-from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE, lookup
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from idcifs_ref.errors import InputError
 from idcifs_ref.output.files import AnyPath
 
 MAX_BYTES = 2**30
+MARKS = {BOM_UTF8: "utf-8", BOM_UTF16_LE: "utf-16", BOM_UTF16_BE: "utf-16"}
 BINARY_SIGNATURES = (b"%PDF", b"{\\rtf")  # formats that can begin with pages of plain ASCII
 
 
@@ -17,9 +18,17 @@ def require_within_limit(name: object, size: int) -> None:
         raise InputError(f"{name} holds more than the limit of 1 GiB")
 
 
-def decode(data: bytes, name: object, encoding: str, errors: str = "strict") -> str:
+def decode(
+    data: bytes, name: object, encoding: str, errors: str = "strict", check_mark: bool = True
+) -> str:
     """The text, without a byte-order mark, and with every kind of line ending as a newline."""
     try:
+        for mark, marked in MARKS.items() if check_mark else ():
+            if data.startswith(mark) and not lookup(encoding).name.startswith(marked):
+                raise InputError(
+                    f"{name} is not {encoding} text: its byte-order mark says {marked}. "
+                    f"Give --encoding {marked}, or save every file in one encoding"
+                )
         return TextIOWrapper(BytesIO(data), encoding, errors).read().removeprefix("\ufeff")
     except LookupError:
         raise InputError(f"--encoding {encoding} is not a known text encoding") from None
@@ -52,11 +61,15 @@ def read_bytes(path: AnyPath) -> bytes:
 
 def read_text(path: AnyPath, encoding: str = "utf-8") -> str:
     """One text file, whole."""
-    file = Path(path)
-    data = read_bytes(file)
+    return decode(read_unless_binary(path, encoding), path, encoding)
+
+
+def read_unless_binary(path: AnyPath, encoding: str) -> bytes:
+    """The bytes of a file that should be text."""
+    data = read_bytes(path)
     if is_binary(data, encoding):
-        raise InputError(f"{file} is a binary file, not {encoding} text: save it as text or CSV")
-    return decode(data, file, encoding)
+        raise InputError(f"{path} is a binary file, not {encoding} text: save it as text or CSV")
+    return data
 
 
 def read_word_list(path: AnyPath, encoding: str = "utf-8") -> list[str]:

@@ -23,8 +23,9 @@ def load_samples(
     *,
     stop_words: Iterable[str] | None = None,
     encoding: str = "utf-8",
-    text_column: str | None = None,
+    text_column: str | Iterable[str] | None = None,
     label_column: str | None = None,
+    id_column: str | None = None,
 ) -> list[Sample]:
     """A sample of each of the paper's datasets for each seed. Any other CORPUS is taken whole."""
     seeds = list(dict.fromkeys(sample_seeds))
@@ -45,6 +46,7 @@ def load_samples(
                 encoding=encoding,
                 text_column=text_column,
                 label_column=label_column,
+                id_column=id_column,
                 stop_words=stop_words,
             )
             samples.append(sample_of(name, documents))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any
 
+from idcifs_ref.corpora.documents import as_in_version_1
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.oracle.compare import Json
 from idcifs_ref.oracle.copies import Copy
@@ -36,12 +37,14 @@ class Implementation:
         return reply
 
     def _words(self, text: str, stop_words: list[str]) -> Json:
+        text = as_in_version_1(text)
         return {"words": self.paper["tokenizer"].content_words(text, frozenset(stop_words))}
 
     def _stems(self, words: list[str]) -> Json:
         return {"stems": list(map(self.paper["porter"].stem, words))}
 
     def _term_counts(self, text: str, stop_words: list[str]) -> Json:
+        text = as_in_version_1(text)
         return {"counts": self.paper["tokenizer"].term_counts(text, frozenset(stop_words))}
 
     def _tfidf(self, corpus: Corpus, features: Json) -> Json:

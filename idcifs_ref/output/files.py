@@ -1,13 +1,16 @@
-"""Writing files: whole or not at all, and CSV that a spreadsheet will not run."""
+"""Writing files: over nothing of value, whole or not at all, and as CSV that runs no formula."""
 
 import csv
+import glob
 import os
+import re
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import StringIO
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from idcifs_ref.errors import InputError
 from idcifs_ref.output.text import printable
@@ -15,8 +18,30 @@ from idcifs_ref.output.text import printable
 AnyPath = str | os.PathLike[str]
 
 
-def require_writable(path: AnyPath, inputs: Iterable[AnyPath | None] = ()) -> None:
-    """Refuse, before any work is done, an output that can't be made or would replace an input."""
+class Kind(NamedTuple):
+    """A kind of output, by which an earlier one is told from a file that must not be replaced."""
+
+    name: str
+    beginning: str  # a regular expression
+
+
+def csv_kind(name: str, header: Iterable[str]) -> Kind:
+    """CSV with just this header. With a column more, it holds someone's own work."""
+    return Kind(name, re.escape(",".join(header)) + r"\r?\n")
+
+
+CLUSTERS = Kind("a table of clusters", r"id,cluster(,(name|confidence|label|row))*\r?\n")
+REPORT = Kind("a report", r'<!doctype html>\n<html lang="en">\n(<.*\n)*<style>\n\* \{ box-sizing')
+CHART = Kind("a chart", r'<svg xmlns="[^"]*"( class="picture")? role="img" width=')
+
+
+def require_writable(
+    path: AnyPath, inputs: Iterable[AnyPath | None] = (), kind: Kind | None = None
+) -> None:
+    """Refuse, before any work is done, an output that can't be made or would destroy something.
+
+    It may replace an earlier output of its `kind`, or an empty file, and nothing else.
+    """
     target = Path(path)
     if target.is_dir():
         raise InputError(f"{path} is a folder; name a file to write")
@@ -29,6 +54,13 @@ def require_writable(path: AnyPath, inputs: Iterable[AnyPath | None] = ()) -> No
             raise InputError(f"{path} is also an input; writing to it would destroy it")
         if target.resolve().is_relative_to(Path(source).resolve()):
             raise InputError(f"{path} is inside {source}, where every file is a document")
+    if target.is_file() and not _is_stream(target):
+        _require_not_read_only(path)
+        with target.open("rb") as file:
+            beginning = file.read(4096).decode("utf-8-sig", "replace")
+        if beginning and not (kind and re.match(kind.beginning, beginning)):
+            what = f" and is not {kind.name} from idcifs" if kind else ""
+            raise InputError(f"{path} exists{what}: choose another name, or delete it first")
 
 
 def unused(folder: Path, stem: str, suffix: str = "") -> Path:
@@ -40,14 +72,19 @@ def unused(folder: Path, stem: str, suffix: str = "") -> Path:
 @contextmanager
 def replacing(path: AnyPath) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete."""
-    if Path(path).exists() and not Path(path).is_file():  # a pipe or a device
-        with open(path, "wb") as stream:
+    if _is_stream(Path(path)):
+        sys.stdout.flush()
+        descriptor = _descriptor(Path(path))
+        with open(path if descriptor is None else os.dup(descriptor), "wb") as stream:
             yield stream
         return
+    _require_not_read_only(path)
     target = Path(path).resolve()
+    _clear_drafts(target)
     draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.part")
     try:
         with draft.open("xb") as file:
+            _lock(file)
             if target.exists():
                 draft.chmod(target.stat().st_mode)
             yield file
@@ -56,6 +93,49 @@ def replacing(path: AnyPath) -> Iterator[BinaryIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _is_stream(path: Path) -> bool:
+    """Whether this is a pipe, a device or an open file: something to write to, not to replace."""
+    return path.exists() and (not path.is_file() or _descriptor(path) is not None)
+
+
+def _descriptor(path: Path) -> int | None:
+    """The file descriptor that the shell opened on this file, as for `/dev/stdout >> log`."""
+    named = re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", str(path))
+    for descriptor in [int(named[1])] if named else [1, 2]:
+        with suppress(OSError):
+            if path.is_file() and os.path.samestat(os.fstat(descriptor), path.stat()):
+                return descriptor
+    return None
+
+
+def _require_not_read_only(path: AnyPath) -> None:
+    """Replacing a file needs no right to write it, and root has every right. So ask both ways."""
+    if os.path.exists(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222):
+        raise InputError(f"{path} is read-only, so it is not replaced")
+
+
+def _clear_drafts(target: Path) -> None:
+    """Delete the drafts of this file that a killed process left. One in use is locked."""
+    for draft in target.parent.glob(f".{glob.escape(target.name)}.{'[0-9a-f]' * 8}.part"):
+        with suppress(OSError):
+            with draft.open("rb") as file:
+                abandoned = _lock(file)
+            if abandoned:
+                draft.unlink()
+
+
+def _lock(file: BinaryIO) -> bool:
+    """Lock a file until it is closed, if we can. Windows deletes no open file in any case."""
+    if sys.platform != "win32":
+        try:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (ImportError, OSError):
+            return False
+    return True
 
 
 def write_text(path: AnyPath, text: str) -> None:
@@ -71,11 +151,12 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     "'=1+1,-2\\n"
     """
     out = StringIO()
-    csv.writer(out, lineterminator="\n").writerows(map(_inert, row) for row in rows)
+    csv.writer(out, lineterminator="\n").writerows(map(inert, row) for row in rows)
     return out.getvalue()
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
+    """A cell as `csv_text` writes it."""
     if not isinstance(cell, str):
         return cell
     return ("'" if cell.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(cell)

@@ -1,7 +1,11 @@
 """Plain text that is safe to show in a terminal."""
 
 import re
+import shlex
+import sys
 from collections.abc import Iterable, Sequence
+
+from idcifs_ref.errors import InputError
 
 # Control characters, the marks that reverse the direction of text, and halves of surrogate pairs.
 UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -40,6 +44,25 @@ def short_list(names: Iterable[object], limit: int = 5) -> str:
     every = list(map(str, names))
     more = f" and {len(every) - limit:,} more" if len(every) > limit else ""
     return ", ".join(every[:limit]) + more
+
+
+def shell_quote(argument: str) -> str:
+    """An argument as it must be typed on this system. Windows knows only double quotes."""
+    if sys.platform != "win32":
+        return shlex.quote(argument)
+    return argument if re.fullmatch(r"[\w.:/\\-]+", argument) else f'"{argument}"'
+
+
+def shell_split(command: str) -> list[str]:
+    """The arguments of a command. On Windows a backslash is part of a path, and escapes nothing."""
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    if sys.platform == "win32":
+        lexer.escape = ""
+    try:
+        return list(lexer)
+    except ValueError as error:
+        raise InputError(f"cannot read the command {command}: {str(error).lower()}") from None
 
 
 def table(rows: Sequence[Sequence[object]], left: int = 1) -> str:

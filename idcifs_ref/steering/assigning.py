@@ -8,7 +8,7 @@ from idcifs_ref.errors import warn
 from idcifs_ref.output.files import AnyPath, csv_text
 from idcifs_ref.output.text import counted, short_list, table
 from idcifs_ref.steering.saving import RunFile
-from idcifs_ref.steering.source import digests, with_stop_words
+from idcifs_ref.steering.source import as_counted_by_run, digests
 from idcifs_ref.steering.state import State
 
 
@@ -22,14 +22,8 @@ class Assigned:
 
     def rows(self) -> list[tuple[object, ...]]:
         """A header, and each document's id, cluster, cluster's name and, if it has one, label."""
-        columns = [
-            ("id", *self.documents.ids),
-            ("cluster", *self.assignments),
-            ("name", *(self.names[number] for number in self.assignments)),
-        ]
-        if self.documents.labels:
-            columns.append(("label", *self.documents.labels))
-        return list(zip(*columns, strict=True))
+        names = [self.names[number] for number in self.assignments]
+        return self.documents.sheet(cluster=self.assignments, name=names)
 
     def to_csv(self) -> str:
         """What `idcifs assign --out` writes."""
@@ -64,7 +58,7 @@ def assign(saved_run: AnyPath, documents: Documents | Iterable[str]) -> Assigned
     A document that the run holds, with the same id and text, stays where the person left it.
     """
     state = RunFile(saved_run).read()
-    new = with_stop_words(documents, state.stop_words)
+    new = as_counted_by_run(documents, state.stop_words, state.begun_in_version)
     counts, features = new.corpus.counts, state.classifier.scale.keys()
     held = dict(zip(state.documents, state.current.round.assignments, strict=True))
     placed = zip(digests(new), state.classifier.place(counts), strict=True)

@@ -1,9 +1,8 @@
 """What the browser page asks to see, as JSON. Looking changes nothing."""
 
-import shlex
 from collections.abc import Callable
 
-from idcifs_ref.output.text import one_line
+from idcifs_ref.output.text import one_line, shell_quote
 from idcifs_ref.steering.commands import whole
 from idcifs_ref.steering.history import PROGRESS, compare, history
 from idcifs_ref.steering.passages import highlighted
@@ -28,7 +27,7 @@ def screen(session: Session) -> dict[str, object]:
         "revision": revision(session),
         "at": state.at,
         "file": session.path.name,
-        "resume": f"idcifs steer --resume {shlex.quote(str(session.path))} --browser",
+        "resume": f"idcifs steer --resume {shell_quote(str(session.path))} --browser",
         "undo": state.checkpoints[-1].step if state.checkpoints else None,
         "round": state.current.round.number + 1,
         "progress": PROGRESS.get(scene.progress, ""),

@@ -16,7 +16,7 @@ from idcifs_ref.steering.state import Snapshot, State
 FORMAT, VERSION = "idcifs-run", 2
 # Each version that can be read, with what it means by leaving out the fields that came later.
 ABSENT_IN_VERSION: dict[int, dict[str, object]] = {
-    1: {"topics": {}, "name_keys": {}, "checkpoints": []},
+    1: {"topics": {}, "name_keys": {}, "checkpoints": [], "begun_in_version": 1},
     2: {},
 }
 

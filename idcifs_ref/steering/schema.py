@@ -32,8 +32,9 @@ def decode(kind: Any, value: object, where: str, absent: Mapping[str, object] = 
     ValueError: run.a[1] is missing or of the wrong type
     """
     origin, inner = get_origin(kind), get_args(kind)
-    if origin in (Union, UnionType):  # always X | None
-        return None if value is None else decode(inner[0], value, where, absent)
+    if origin in (Union, UnionType):  # X | None, or X | tuple[X, ...] | None
+        chosen = inner[-2] if isinstance(value, list) else inner[0]
+        return None if value is None else decode(chosen, value, where, absent)
     if origin is tuple and isinstance(value, list) and (... in inner or len(inner) == len(value)):
         return tuple(
             decode(inner[0], item, f"{where}[{i}]", absent) for i, item in enumerate(value)

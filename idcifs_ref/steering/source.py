@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path
 
-from idcifs_ref.corpora.documents import Documents
-from idcifs_ref.corpora.read import read_corpus
+from idcifs_ref.corpora.documents import Documents, as_in_version_1
+from idcifs_ref.corpora.read import read_as
+from idcifs_ref.corpora.records import Reading
 from idcifs_ref.errors import InputError
 from idcifs_ref.output.text import short_list
 
@@ -20,9 +21,10 @@ class Source:
 
     corpus: str
     encoding: str = "utf-8"
-    text_column: str | None = None
+    text_column: str | tuple[str, ...] | None = None
     label_column: str | None = None
     relative: str | None = None  # to the saved run, in case the two are moved together
+    id_column: str | None = None
 
     def seen_from(self, run: Path) -> "Source":
         """The same source, in a form that holds in any working folder."""
@@ -33,27 +35,36 @@ class Source:
         relative = os.path.relpath(path, run.resolve().parent) if same_drive else None
         return replace(self, corpus=path, relative=relative)
 
-    def read(self, run: Path, stop_words: Iterable[str]) -> Documents:
-        """The documents, from beside the saved run or else from where they were."""
+    def place(self, run: Path) -> str:
+        """Beside the saved run, if the documents are there, or else where they were."""
         beside = self.relative and str(run.resolve().parent / self.relative)
-        path = beside if beside and os.path.exists(beside) else self.corpus
+        return beside if beside and os.path.exists(beside) else self.corpus
+
+    def read(self, run: Path, version: int) -> Documents:
+        """The documents, as a run that was begun in this format version read them."""
+        path = self.place(run)
         if os.path.isabs(path) and not os.path.exists(path):
             raise InputError(
                 f"the documents are no longer at {path}: give their new place as the CORPUS"
             )
-        return read_corpus(
-            path,
-            encoding=self.encoding,
-            text_column=self.text_column,
-            label_column=self.label_column,
-            stop_words=stop_words,
-        )
+        reading = Reading.of(self.encoding, self.text_column, self.label_column, self.id_column)
+        return read_as(path, reading._replace(version_1=version == 1), None)
 
 
-def with_stop_words(documents: Documents | Iterable[str], stop_words: Iterable[str]) -> Documents:
-    """Any documents, to be read with the stop list that a run was made with."""
+class _Version1Documents(Documents):
+    def _texts_to_count(self) -> Iterable[str]:
+        return map(as_in_version_1, self.texts)
+
+
+def as_counted_by_run(
+    documents: Documents | Iterable[str], stop_words: Iterable[str], version: int
+) -> Documents:
+    """Any documents, with the stop list and the rule for words that a run was begun with."""
     given = documents if isinstance(documents, Documents) else Documents(documents)
-    return Documents(given.texts, given.ids, given.labels, stop_words)
+    if version > 1:
+        return Documents(given.texts, given.ids, given.labels, stop_words, given.rows)
+    ids = given.ids if given is documents else None  # Version 1 took no ids from a Series.
+    return _Version1Documents(given.texts, ids, given.labels, stop_words)
 
 
 def digests(documents: Documents) -> Digests:

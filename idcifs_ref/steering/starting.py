@@ -18,7 +18,7 @@ from idcifs_ref.output.text import short_list
 from idcifs_ref.steering.classifier import classifier_of
 from idcifs_ref.steering.saving import RunFile, require_new
 from idcifs_ref.steering.session import Session
-from idcifs_ref.steering.source import Source, digests, unchanged, with_stop_words
+from idcifs_ref.steering.source import Source, as_counted_by_run, digests, unchanged
 from idcifs_ref.steering.state import Controls, Entry, Snapshot, State, now
 from idcifs_ref.trace import Feedback
 
@@ -99,12 +99,11 @@ def resume(
     if isinstance(corpus, str | PathLike):
         moved = replace(state.source or Source(""), corpus=fspath(corpus), relative=None)
         state, corpus = replace(state, source=moved.seen_from(file.path)), None
-    if corpus is not None:
-        documents = with_stop_words(corpus, state.stop_words)
-    elif state.source:
-        documents = state.source.read(file.path, state.stop_words)
-    else:
+    if corpus is None and state.source:
+        corpus = state.source.read(file.path, state.begun_in_version)
+    if corpus is None:
         raise InputError(f"{saved_run} does not say where its documents are: give the CORPUS too")
+    documents = as_counted_by_run(corpus, state.stop_words, state.begun_in_version)
     documents = unchanged(documents, state.documents)
     if unknown := sorted(_words(state) - documents.spelling.keys()):
         raise InputError(f"{saved_run} is damaged: no document has the stem {short_list(unknown)}")

@@ -109,6 +109,7 @@ class State:
     classifier: Classifier  # of the snapshot on show
     log: tuple[Entry, ...]
     checkpoints: tuple[Checkpoint, ...] = ()  # of the latest steps, oldest first
+    begun_in_version: int = 2  # which decides how its documents are read
 
     @property
     def current(self) -> Snapshot:

@@ -49,6 +49,7 @@ def test_a_stop_list_replaces_ours_however_it_was_saved(idcifs, corpus, tmp_path
     assert sorted(result["features"]) == ["pilot", "tyre"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="a pipe has no name there")
 def test_a_piped_stop_list_is_utf_8_whatever_the_corpus_is(idcifs, tmp_path):
     (corpus := tmp_path / "menu.txt").write_text("caf\u00e9 tea\nsoup", "latin-1")
     source, sink = os.pipe()

@@ -2,7 +2,8 @@ import csv
 
 import pytest
 
-from idcifs_ref.output.files import csv_text, replacing
+from idcifs_ref import InputError
+from idcifs_ref.output.files import csv_text, replacing, write_text
 from idcifs_ref.output.page import page, text
 
 
@@ -22,3 +23,21 @@ def test_a_spreadsheet_runs_none_of_a_users_text():
 
 def test_a_page_runs_none_of_a_users_text():
     assert "<script" not in page("<script>", text('"><script>'))
+
+
+def test_a_draft_that_a_kill_left_is_cleared_but_not_one_in_use(tmp_path):
+    path, other = tmp_path / "out[1].csv", tmp_path / ".other.csv.0123abcd.part"
+    for draft in (tmp_path / ".out[1].csv.0123abcd.part", other):
+        draft.write_bytes(b"half")
+    with replacing(path) as file:
+        write_text(path, "sooner")
+        file.write(b"later")
+    assert set(tmp_path.iterdir()) == {path, other} and path.read_bytes() == b"later"
+
+
+def test_a_read_only_file_is_never_replaced(tmp_path):
+    (path := tmp_path / "kept.csv").write_bytes(b"old")
+    path.chmod(0o444)
+    with pytest.raises(InputError, match="read-only"):
+        write_text(path, "new")
+    assert path.read_bytes() == b"old"
