@@ -1,5 +1,6 @@
-"""The assignments of course.toml, and the modules that a choice of them involves."""
+"""The assignments of course.toml, a teacher's choice of them, and the modules that it involves."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
@@ -7,9 +8,13 @@ from dataclasses import dataclass, field
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
+from typing import Any
 
 from idcifs_ref.errors import InputError
 from idcifs_ref.oracle.copies import source
+
+MANIFEST = "handout.json"
+VERSION = 2  # of handouts. Version 1 had no personal tasks, and gave no points for questions.
 
 
 @dataclass(frozen=True)
@@ -17,9 +22,9 @@ class Task:
     """One function to write."""
 
     function: str  # as module.name
-    points: int
-    place: str
-    note: str
+    points: float = field(compare=False)
+    place: str = field(compare=False)
+    note: str = field(compare=False)
     lines: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     @property
@@ -34,6 +39,15 @@ class Task:
 
 
 @dataclass(frozen=True)
+class Question:
+    """One of a brief's questions, which the teacher marks."""
+
+    text: str
+    guide: str
+    points: float = 1
+
+
+@dataclass(frozen=True)
 class Assignment:
     """A brief, and its tasks."""
 
@@ -43,23 +57,47 @@ class Assignment:
     title: str
     hours: float
     goals: Sequence[str]
-    questions: Sequence[str]
+    questions: Sequence[Question]
     needs: Sequence[str] = ()
+    personal: Mapping[str, float] = field(default_factory=dict)  # the points for each kind of task
 
     @property
-    def points(self) -> int:
-        """The most that it can earn."""
-        return sum(task.points for task in self.tasks)
+    def points(self) -> float:
+        """The most that it can earn from the grader, which does not mark the questions."""
+        return sum(task.points for task in self.tasks) + sum(self.personal.values())
+
+
+@dataclass(frozen=True)
+class Course:
+    """What a teacher set for one handout. `settings.new_course` makes it."""
+
+    assignments: Sequence[Assignment]
+    seed: int = 0  # the secret from which the personal sheets are made
+    sheets: Sequence[str] = ()  # their names
+    documents: Sequence[tuple[str, str]] = ()  # the teacher's own corpus: texts, and their labels
+    id: str = ""  # by which a handout names its course file
+    version: int = VERSION
+
+    def manifest(self) -> str:
+        """The text of the handout's manifest, which holds nothing secret."""
+        names = [each.name for each in self.assignments]
+        return json.dumps({"version": self.version, "assignments": names, "id": self.id}) + "\n"
 
 
 @cache
 def course() -> tuple[Assignment, ...]:
     """Every assignment, in order."""
-    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    return tuple(
-        Assignment(number, name, [Task(*task) for task in entry.pop("tasks")], **entry)
-        for number, (name, entry) in enumerate(entries.items(), start=1)
-    )
+    assignments, questions = [], read_table("questions.toml")
+    for number, (name, entry) in enumerate(read_table("course.toml").items(), start=1):
+        entry["tasks"] = [Task(*task) for task in entry["tasks"]]
+        entry["questions"] = [Question(**question) for question in questions[name]]
+        assignments.append(Assignment(number, name, **entry))
+    return tuple(assignments)
+
+
+def read_table(name: str) -> dict[str, Any]:
+    """One of the TOML files beside this module."""
+    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
 
 
 def chosen(only: Iterable[str | int] | str | None) -> list[Assignment]:

@@ -31,6 +31,7 @@ class Exercise(NamedTuple):
     given: Sequence[Sequence[object]]
     question: str
     key: Sequence[Block]
+    answer: str  # in short, for the grid
 
 
 def tfidf_exercise(random: Random) -> Exercise | None:
@@ -64,6 +65,7 @@ def tfidf_exercise(random: Random) -> Exercise | None:
             f"The ranking is {', '.join(ranked(scores))}.",
             f"d1 is {_decimals(x)}, of length {length(x):.3f}; scaled, {_decimals(normalized(x))}.",
         ],
+        f"{' > '.join(ranked(scores))}; {', '.join(f'{v:.3f}' for v in normalized(x).values())}",
     )
 
 
@@ -96,6 +98,7 @@ def chi_square_exercise(random: Random) -> Exercise | None:
             *key,
             f"Both clusters score the same, so that is the average. First: {ranked(scores)[0]}.",
         ],
+        f"{', '.join(str(_exact(score)) for score in scores.values())}; {ranked(scores)[0]}",
     )
 
 
@@ -120,6 +123,7 @@ def kmeans_exercise(random: Random) -> Exercise | None:
             [["point", "to A", "to B", "cluster"], *rows],
             f"A moves to {a} and B to {b}. J falls from {before} to {after}.",
         ],
+        f"{''.join('AB'[j] for j in step.assignments)}; {a}, {b}; J {before}, {after}",
     )
 
 
@@ -153,6 +157,7 @@ def em_exercise(random: Random) -> Exercise | None:
             f"P(A|d1) = {joint[0] / sum(joint)} ≈ {step.posteriors[0][0]:.3f}, so d1 goes to "
             f"{'AB'[step.assignments[0]]}.",
         ],
+        f"{joint[0] / sum(joint)} ≈ {step.posteriors[0][0]:.3f}; {'AB'[step.assignments[0]]}",
     )
 
 
@@ -189,16 +194,17 @@ def nmi_exercise(random: Random) -> Exercise | None:
             f"I(S, L) = {_logs(terms)} ≈ {mutual_information(clusters, classes):.3f}.",
             f"NMI = I(S, L) / ((H(S) + H(L)) / 2) ≈ {nmi(clusters, classes):.3f}.",
         ],
+        f"{_exact(accuracy(clusters, classes))}; NMI {nmi(clusters, classes):.3f}",
     )
 
 
-KINDS: tuple[Callable[[Random], Exercise | None], ...] = (
-    tfidf_exercise,
-    chi_square_exercise,
-    kmeans_exercise,
-    em_exercise,
-    nmi_exercise,
-)
+KINDS: dict[str, Callable[[Random], Exercise | None]] = {
+    "tfidf": tfidf_exercise,
+    "chi-square": chi_square_exercise,
+    "kmeans": kmeans_exercise,
+    "em-nb": em_exercise,
+    "nmi": nmi_exercise,
+}
 
 
 def _documents(random: Random, most: int) -> list[dict[str, int]]:

@@ -1,133 +1,138 @@
-"""Grade submissions, one function at a time, each student in a process of their own."""
+"""Grade a download: every student gets a row, and a mark only if it can be trusted."""
 
-import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from idcifs_ref.classroom.course import Assignment, Task, chosen, helpers_of, tasks_of
-from idcifs_ref.classroom.harness import PACKAGE, explain
-from idcifs_ref.classroom.marks import Grade, Gradebook, Mark
-from idcifs_ref.classroom.recording import hidden_record, mistaken_outcomes
-from idcifs_ref.classroom.stubs import package
-from idcifs_ref.classroom.submissions import (
-    Submission,
-    assignments_set,
-    is_single,
-    read_submissions,
-)
+from idcifs_ref.classroom.course import MANIFEST, VERSION, Course, chosen
+from idcifs_ref.classroom.downloads import Download, holds_code, read_download
+from idcifs_ref.classroom.gradebook import Gradebook
+from idcifs_ref.classroom.marker import MEMORY, TIMEOUT, Marker
+from idcifs_ref.classroom.marks import Grade
+from idcifs_ref.classroom.personal import ANSWERS as PERSONAL
+from idcifs_ref.classroom.questions import ANSWERS, answers_in
+from idcifs_ref.classroom.roster import Roster, only_match, read_roster, spellings, told_apart
+from idcifs_ref.classroom.settings import Only, course_to_grade
+from idcifs_ref.classroom.submissions import MODULES, Files, named, original_name, submission_of
 from idcifs_ref.errors import InputError
 from idcifs_ref.oracle.compare import Json
-from idcifs_ref.oracle.process import Fault, Process, require_timeout
 from idcifs_ref.output.files import AnyPath
+from idcifs_ref.output.text import short_list
 
-TIMEOUT = 10.0
-MEMORY = 1024
-START_WORKER = (
-    "import sys; sys.path.insert(0, sys.argv.pop());"
-    "from idcifs_ref.classroom.worker import serve; serve(int(sys.argv.pop()))"
-)
+DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".pages", ".html", ".png", ".jpg", ".ipynb")
 
 
 def grade(
     folder: AnyPath,
-    only: Iterable[str | int] | str | None = None,
+    only: Only = None,
     *,
-    seed: int = 0,
+    course: AnyPath | None = None,
+    roster: AnyPath | None = None,
+    student: str | None = None,
+    encoding: str = "utf-8",
+    seed: int | None = None,
     timeout: float = TIMEOUT,
     memory: int = MEMORY,
+    confined: bool = True,
     on_student: Callable[[str], object] | None = None,
 ) -> Gradebook:
-    """Grade one submission or a folder of them, on the assignments of their handout or `only`.
+    """Grade one submission or a class, on the assignments of their handout or `only`.
 
+    `course` is a course file, and `roster` a course system's export. Naming a `student` makes it
+    all their work. `seed` chooses the fresh cases.
     Each function has `timeout` seconds for all its calls, and each student `memory` MiB.
     """
-    require_timeout(timeout)
-    if not 128 <= memory <= 2**20:
-        raise InputError(f"the memory limit must be from 128 to 1,048,576 MiB, not {memory}")
-    submissions = read_submissions(folder)
-    assignments = assignments_set(submissions) if only is None else chosen(only)
-    records = {task: hidden_record(task, seed) for task in tasks_of(assignments)}
+    enrolled = read_roster(roster, encoding) if roster else None
+    download, single = read_download(folder, student)
+    if student is None and not any(map(holds_code, download.values())):
+        raise InputError(f"{folder} holds no submission: found none of a handout's Python files")
+    path = Path(folder).resolve()
+    near = [Path(), *path.parents[:2], *([] if single else [path])]
+    near += [Path(course).parent] if course else []
+    manifest = {} if student and course else _manifest(download)  # A student could edit theirs.
+    made = course_to_grade(manifest, course, only, near)
+    marker = Marker(made, timeout, memory, confined, seed)
     grades = []
-    for submission in submissions:
+    for name, (files, notes) in _enrolled(download, enrolled).items():
         if on_student:
-            on_student(submission.student)
-        problems = _problems(submission, assignments, records, timeout, memory)
-        grades.append(Grade(submission.student, [Mark(task, problems[task]) for task in records]))
-    return Gradebook(assignments, grades, single=is_single(Path(folder)))
+            on_student(name)
+        grades.append(_grade(name, files, notes, made, marker))
+    for each in grades:
+        if others := [g.student for g in grades if g is not each and g.sheet == each.sheet != ""]:
+            each.notes.append(f"The sheet {each.sheet} was also used by {short_list(others)}.")
+    return Gradebook(made, grades, single and len(grades) == 1, enrolled)
 
 
-def _problems(
-    submission: Submission,
-    assignments: Sequence[Assignment],
-    records: Mapping[Task, Json],
-    timeout: float,
-    memory: int,
-) -> dict[Task, str | None]:
-    """What is wrong with each function, if anything."""
-    if submission.problem:
-        return dict.fromkeys(records, submission.problem)
-    with TemporaryDirectory(ignore_cleanup_errors=True) as home, ExitStack() as running:
-        desk = Desk(Path(home), running, timeout, memory)
-        broken = desk.lay_out(submission.files, package(assignments))
-        return {task: broken.get(task.module) or desk.test(task, records[task]) for task in records}
+def _grade(name: str, files: Files, notes: list[str], course: Course, marker: Marker) -> Grade:
+    """One student's marks, and all that the teacher should know about them."""
+    work = submission_of(name, files, course)
+    work = replace(work, sheet=only_match(name, {s: [s] for s in course.sheets}) or work.sheet)
+    marks = marker.marks(work)
+    doubts = [f"{p} cannot be read: {why}." for p, why in files.items() if isinstance(why, str)][:3]
+    doubts += [f"Also worked on: {short_list(work.rivals)}."] if work.rivals else []
+    if moved := [p for p in work.paths if original_name(p) not in (*MODULES, *work.answers)]:
+        doubts.append(f"The functions in {short_list(moved)} were tried in their modules.")
+    if documents := [p for p in files if p.lower().endswith(DOCUMENTS) and p not in work.paths]:
+        has_code = any(original_name(path) not in work.answers for path in work.paths)
+        (notes if has_code else doubts).append(f"Not read: {short_list(documents)}.")
+    # What is in doubt holds a mark back, unless the work is right as it is.
+    in_question = [m for m in marks if m.is_function or PERSONAL in map(original_name, work.rivals)]
+    held = [mark.attention for mark in marks]
+    (held if any(mark.score < mark.points for mark in in_question) else notes).extend(doubts)
+    if not work.files and not work.paths:
+        held.append("Found no work to grade." if files else "Nothing was handed in.")
+    elif not any(mark.score for mark in marks):
+        notes.append("Nothing earned a point." if work.paths else "The handout is unchanged.")
+    elif PERSONAL not in work.answers and any(each.personal for each in course.assignments):
+        notes.append(f"{PERSONAL} was not handed in.")
+    for note in dict.fromkeys(mark.note for mark in marks if mark.note):
+        notes.append(f"{short_list(mark.name for mark in marks if mark.note == note)}: {note}")
+    return Grade(
+        name,
+        marks,
+        graded=", ".join(work.paths),
+        attention=" ".join(dict.fromkeys(filter(None, held))),
+        notes=notes,
+        sheet=work.sheet if PERSONAL in work.answers else "",
+        answers=answers_in(work.answers.get(ANSWERS, b"")),
+    )
 
 
-@dataclass
-class Desk:
-    """A scratch copy of one student's package, and a worker that is replaced whenever it fails."""
+def _manifest(download: Download) -> Json:
+    """What most of the handouts say was set. One student's edit cannot change a class's marks."""
+    claims: list[Json] = []
+    for files in download.values():
+        own = []
+        for data in named(files, MANIFEST).values():
+            with suppress(ValueError, RecursionError):  # A damaged manifest says nothing.
+                match claim := json.loads(data):
+                    case {"version": 1 | 2, "assignments": list(names)} if chosen(names):
+                        own.append({k: claim.get(k) for k in ("version", "assignments", "id")})
+        claims += [claim for n, claim in enumerate(own) if claim not in own[:n]]
+    for files in [] if claims else download.values():  # The files themselves show the version.
+        claims += [{"version": VERSION} for _ in named(files, PERSONAL)]
+        claims += [{"version": 1} for d in named(files, "trace.py").values() if b"Fitted" not in d]
+    return max(claims, key=claims.count, default={})
 
-    home: Path
-    running: ExitStack
-    timeout: float
-    memory: int
-    _worker: Process | None = None
-    _modules: list[str] = field(default_factory=list)  # that are known to import
 
-    def lay_out(self, files: Mapping[str, bytes], handout: Mapping[str, str]) -> dict[str, str]:
-        """Copy the files. Put the handout's in place of any that do not import, and say why."""
-        folder, broken = self.home / PACKAGE, {}
-        folder.mkdir()
-        blank = {f"{module}.py": text.encode() for module, text in handout.items()}
-        for name, data in {**blank, **files}.items():
-            (folder / name).write_bytes(data)
-        for module in list(handout)[1:]:
-            name = f"{module}.py"
-            if error := self._ask({"import": module}).get("error"):
-                broken[module] = f"{name} cannot be imported: {error}"
-                (folder / name).write_bytes(blank[name])
-            elif name not in files:
-                broken[module] = f"{name} was not handed in."
-            self._modules.append(module)
-        return broken
-
-    def test(self, task: Task, record: Json) -> str | None:
-        """What is wrong with one function, if anything."""
-        calls = record["calls"]
-        reply = self._ask({"function": task.function, "calls": calls, "helpers": helpers_of(task)})
-        match reply.get("outcomes"):
-            case list(outcomes) if len(outcomes) == len(calls) and all(
-                isinstance(each, dict) for each in outcomes
-            ):
-                return explain(record, outcomes, mistaken_outcomes(task, calls))
-        return f"{task.name} could not be tested: {reply.get('error')}"
-
-    def _ask(self, request: Json) -> Json:
-        try:
-            reply = (self._worker or self._start()).ask(request)
-        except Fault as fault:
-            reply = {"error": f"your program {fault}."}
-        if "error" in reply:
-            self.running.close()
-            self._worker = None
-        return reply
-
-    def _start(self) -> Process:
-        library = Path(__file__).parents[2]
-        command = [sys.executable, "-IB", "-c", START_WORKER, str(self.memory), str(library)]
-        self._worker = self.running.enter_context(Process(command, self.timeout, self.home))
-        for module in self._modules:
-            self._worker.ask({"import": module})
-        return self._worker
+def _enrolled(download: Download, roster: Roster | None) -> dict[str, tuple[Files, list[str]]]:
+    """Each student's files and notes, by name: all of the roster, and then any others."""
+    names = roster.names if roster else []
+    students: dict[str, tuple[Files, list[str]]] = {name: ({}, []) for name in names}
+    for student, name in zip(download, told_apart(list(download)), strict=True):
+        notes = []
+        if roster and (listed := roster.find(student)):
+            name = listed.name
+            alike = any(each in "".join(spellings(name)) for each in spellings(student.name))
+            if student.id and not alike:  # as for a group, whose id may also be a student's
+                notes.append(f"The files are named for {student.name}.")
+        elif roster:
+            name, notes = f"{name} (not on the roster)", ["Enter this mark by hand."]
+        files, all_notes = students.setdefault(name, ({}, []))
+        files |= download[student]
+        all_notes += notes
+    if names and not any(students[name][0] for name in names):
+        raise InputError(f"the roster has none of {short_list(s.name for s in download)}")
+    return students

@@ -1,32 +1,33 @@
-"""Try one function on recorded calls, with correct helpers, and explain the first wrong answer.
+"""Call one of a student's functions, and note what comes of it.
 
 The public tests and the grader both use this file. It holds nothing of the paper. A *call* is a
 Python expression such as `prior([1.0, 0.0])`, and its *outcome* is a plain value or an error.
 """
 
-import json
+import signal
 import sys
 import traceback
+from _thread import interrupt_main
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
-from hashlib import sha256
 from importlib import import_module
 from itertools import islice
 from pathlib import Path
+from threading import Event, Thread
+from time import process_time
 from types import ModuleType
 from typing import Any
 
-from idcifs_ref.oracle.compare import Difference, Json, difference, shown, title
+from idcifs_ref.oracle.compare import Json
 
 PACKAGE = "paper"
-TOLERANCE = 1e-7
-ENDLESS = 1_000  # more values than any correct generator yields here
+ENDLESS = 300  # more values than any correct generator yields here
 HOMES = {  # the names that a call may mention, besides its own function
     "corpus": ("Corpus",),
     "trace": ("Round", "Feedback", "KMeansStep", "EMStep"),
     "sparse": ("Stack",),
-    "kmeans": ("resume_kmeans",),
+    "kmeans": ("Seed", "resume_kmeans"),
     "em_nb": ("Model", "resume_em_nb"),
     "feedback": ("Reply",),
 }
@@ -34,9 +35,57 @@ Function = Callable[..., Any]
 Loader = Callable[[str], ModuleType]
 
 
+class TooSlow(BaseException):
+    """Time is up. It is no `Exception`, so that a student's `except Exception` lets it pass."""
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Raise `TooSlow` after so much processor time, which a busy machine does not use up."""
+    deadline, done = process_time() + seconds, Event()
+
+    def give_up(*_: object) -> None:
+        if not done.is_set():
+            raise TooSlow(f"no answer within {seconds:g} seconds; is a loop endless?")
+
+    def watch() -> None:
+        while not done.wait(0.1):
+            if process_time() > deadline:
+                interrupt_main(signal.SIGABRT)  # only runs the handler, and works on Windows too
+
+    signal.signal(signal.SIGABRT, give_up)
+    Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
+class ScriptedUser:
+    """A user whose replies are written down, and who remembers being asked."""
+
+    def __init__(self, replies: Mapping[str, str], otherwise: str) -> None:
+        self.replies, self.otherwise = replies, otherwise
+        self.asked: list[str] = []
+
+    def __call__(self, word: str) -> str:
+        self.asked.append(word)
+        return self.replies.get(word, self.otherwise)
+
+
 def load_student(module: str) -> ModuleType:
     """One of the student's modules."""
     return import_module(f"{PACKAGE}.{module}")
+
+
+def import_error(module: str, seconds: float) -> str | None:
+    """Why one of the student's modules cannot be imported, if it cannot."""
+    try:
+        with time_limit(seconds):
+            load_student(module)
+    except (Exception, SystemExit, TooSlow) as error:
+        return described(error)
+    return None
 
 
 def student_modules() -> dict[str, ModuleType]:
@@ -48,16 +97,48 @@ def student_modules() -> dict[str, ModuleType]:
 def evaluate(expression: str, load: Loader, **known: Any) -> Any:
     """The value of a recorded expression."""
     for module, names in HOMES.items():
-        known |= {name: getattr(load(module), name) for name in names if name in expression}
-    return eval(expression, known)
+        known = {name: getattr(load(module), name) for name in names if name in expression} | known
+    return eval(expression, known | {"ScriptedUser": ScriptedUser, "until_repeat": until_repeat})
+
+
+def until_repeat(steps: Sequence[Any]) -> Sequence[Any]:
+    """The steps, without a last one that only repeats the assignments of the one before."""
+    last = [plain(step.assignments) for step in steps[-2:]]
+    return steps[:-1] if last[1:] == last[:1] else steps
+
+
+def outcomes(function: str, calls: Sequence[str], seconds: float) -> list[Json]:
+    """Make calls of a student's function. Those that there is no time for get an error."""
+    for module in student_modules().values():
+        for value in vars(module).values():
+            getattr(value, "cache_clear", int)()  # results that other helpers gave
+    results = []
+    try:
+        with time_limit(seconds):
+            for call in calls:
+                results.append(outcome(function, call, load_student))
+    except TooSlow as error:
+        results += [{"error": described(error)}] * (len(calls) - len(results))
+    return results
 
 
 def outcome(function: str, call: str, load: Loader) -> Json:
-    """Make one call."""
+    """One call's `value` or `error`, the words it `asked`, and whether it `changed` an argument."""
     module, _, name = function.partition(".")
+    seen: Json = {}
+
+    def watched(*arguments: Any, **named: Any) -> Any:
+        before = plain([arguments, named])
+        value = getattr(load(module), name)(*arguments, **named)
+        value = list(islice(value, ENDLESS)) if isinstance(value, Iterator) else value
+        seen["changed"] = plain([arguments, named]) != before
+        for argument in arguments:
+            if isinstance(argument, ScriptedUser):
+                seen["asked"] = argument.asked
+        return value
+
     try:
-        value = plain(evaluate(call, load, **{name: getattr(load(module), name)}))
-        return {"value": _essence(name, value)}
+        return {"value": essence(name, plain(evaluate(call, load, **{name: watched})))} | seen
     except (Exception, SystemExit) as error:
         return {"error": described(error)}
 
@@ -71,7 +152,7 @@ def described(error: BaseException) -> str:
     where = next(
         (f" ({file.name}, line {n})" for file, n in lines if file.parent.name == PACKAGE), ""
     )
-    return f"{type(error).__name__}: {error}"[:300].removesuffix(": ") + where
+    return f"{type(error).__name__}: {error}"[:200].removesuffix(": ") + where
 
 
 def plain(value: Any) -> Any:
@@ -89,12 +170,14 @@ def plain(value: Any) -> Any:
         return list(map(plain, islice(value, ENDLESS)))
     if hasattr(value, "__float__"):
         return float(value)
+    if isinstance(value, ScriptedUser):
+        return plain(value.replies)
     if callable(value):
         return getattr(value, "__name__", "a function")
     return plain(vars(value)) if hasattr(value, "priors") else f"a {type(value).__name__}"
 
 
-def _essence(name: str, value: Any) -> Any:
+def essence(name: str, value: Any) -> Any:
     """A result without what the paper leaves to taste."""
     match name, value:
         case "ends_in_short_syllable", _:
@@ -103,12 +186,9 @@ def _essence(name: str, value: Any) -> Any:
             return sorted(value, key=str)
         case "select_features", [list(words), feedback]:
             return [sorted(words, key=str), feedback]
-        case "kmeans" | "resume_kmeans", [*_, {"assignments": before}, {"assignments": last}]:
-            return value[:-1] if last == before else value  # it only confirms the one before
         case "dcifs" | "idcifs", list() if all(isinstance(each, dict) for each in value):
-            return [
-                dict.fromkeys(["feedback", "features"]) | each for each in value
-            ]  # causes first
+            causes_first = dict.fromkeys(["feedback", "features"])
+            return [causes_first | each for each in value]
     return value
 
 
@@ -134,76 +214,3 @@ def swapped(
     finally:
         for namespace, alias, original in reversed(undo):
             namespace[alias] = original
-
-
-def materialised(arguments: Iterable[Any]) -> list[Any]:
-    """Arguments that can be read twice."""
-    return [list(each) if isinstance(each, Iterator) else each for each in arguments]
-
-
-def fingerprint(function: str, arguments: Sequence[Any]) -> str:
-    """A short name for a call, which rounding and the order of words do not change."""
-    value = json.loads(json.dumps(plain(arguments)), parse_float=_digits, parse_int=_digits)
-    return f"{function} {sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]}"
-
-
-def _digits(number: str) -> str:
-    return f"{float(number):.9g}"
-
-
-def public_test(function: str) -> str | None:
-    """What is wrong with a function, going by the calls recorded beside this file."""
-    record = json.loads((Path(__file__).parent / "recorded" / f"{function}.json").read_bytes())
-
-    def replaying(helper: str, own: Function) -> Function:
-        def replay(*arguments: Any, **named: Any) -> Any:
-            given = materialised(arguments)
-            values = (value for name, value in named.items() if name != "ranker")
-            result = record["helpers"].get(fingerprint(helper, [*given, *values]))
-            return evaluate(result, load_student) if result else own(*given, **named)
-
-        replay.__name__ = helper.partition(".")[2]
-        return replay
-
-    try:
-        for module in record["modules"]:
-            load_student(module)
-    except (Exception, SystemExit) as error:
-        return f"{PACKAGE}/{module}.py cannot be imported: {described(error)}"
-    helpers = {key.partition(" ")[0] for key in record["helpers"]}
-    with swapped(student_modules(), helpers, replaying):
-        outcomes = [outcome(function, call, load_student) for call in record["calls"]]
-    return explain(record, outcomes, record["mistakes"].items())
-
-
-def disagreement(right: Json, got: Json) -> Difference | None:
-    """How an outcome differs from the right one."""
-    if "value" not in got:
-        return Difference((), right.get("value"), None)
-    return difference(right.get("value"), got["value"], TOLERANCE)
-
-
-def explain(
-    record: Json, outcomes: Sequence[Json], mistakes: Iterable[tuple[str, Sequence[Json]]]
-) -> str | None:
-    """The first call that went wrong, if any, and each mistake that gives all these outcomes."""
-    trials = zip(record["calls"], record["outcomes"], outcomes, strict=True)
-    failures = [(call, a, b, gap) for call, a, b in trials if (gap := disagreement(a, b))]
-    if not failures:
-        return None
-    call, right, got, found = failures[0]
-    if str(got.get("error")).endswith("is not written yet"):
-        return f"{got['error']}."
-    lines = [
-        f"the call      {call}",
-        f"your answer   {got['error'] if 'error' in got else shown(got.get('value'), 600)}",
-        f"right answer  {shown(right['value'], 600)}",
-    ]
-    if found.path:
-        path = "".join(f"[{shown(key, 40)}]" for key in found.path)
-        lines.append(f"first gap     {path} is {shown(found.got)}, not {shown(found.expected)}")
-    field = (*found.path, "stop")[1] if found.path else None  # a path is [turn, field, ...]
-    lines.append(f"in the paper  {title(record['lines'].get(field, record['place']))}")
-    lines.append(f"wrong on      {len(failures)} of {len(outcomes)} calls")
-    lines += [text for text, wrong in mistakes if not any(map(disagreement, wrong, outcomes))]
-    return "\n".join(lines)

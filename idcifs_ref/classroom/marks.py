@@ -1,30 +1,42 @@
-"""Marks, and the three ways they are written: a report, a gradebook, and Gradescope's results."""
+"""One student's marks: as their report, and as Gradescope's results."""
 
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from math import fsum
 from textwrap import indent
 from typing import NamedTuple
 
-from idcifs_ref.classroom.course import Assignment, Task
-from idcifs_ref.classroom.handout import write_files
-from idcifs_ref.classroom.submissions import GRADEBOOK
+from idcifs_ref.classroom.course import course, tasks_of
 from idcifs_ref.oracle.compare import Json
-from idcifs_ref.output.files import AnyPath, csv_text, unused
-from idcifs_ref.output.text import one_line, printable, table
+from idcifs_ref.output.text import one_line, printable
 
 
 class Mark(NamedTuple):
-    """A task earns all its points, unless there is a problem."""
+    """What one function or personal task earned."""
 
-    task: Task
-    problem: str | None
+    name: str
+    assignment: str
+    score: float
+    points: float
+    feedback: str = ""  # may show a hidden case and its answer
+    summary: str = ""  # shows neither, and holds no text that the student's code chose
+    note: str = ""  # for the teacher alone
+    attention: str = ""  # why the teacher must look before any mark is released
 
     @property
-    def score(self) -> int:
-        """The points earned."""
-        return 0 if self.problem else self.task.points
+    def is_function(self) -> bool:
+        """Whether this is for a function, and not for a personal task."""
+        return any(task.function == self.name for task in tasks_of(course()))
+
+
+def total(points: Iterable[float]) -> float:
+    """A sum to two decimals, written without them if it is whole.
+
+    >>> total([0.1, 0.2]), total([0.5, 1.5])
+    (0.3, 2)
+    """
+    result = round(fsum(points), 2)
+    return int(result) if result.is_integer() else result
 
 
 @dataclass(frozen=True)
@@ -33,79 +45,50 @@ class Grade:
 
     student: str
     marks: Sequence[Mark]
+    graded: str = ""  # which of the files handed in
+    attention: str = ""  # why no mark can be released, if none can
+    notes: list[str] = field(default_factory=list)  # for the teacher; they change no mark
+    sheet: str = ""  # of personal tasks
+    answers: Mapping[str, str] = field(default_factory=dict)  # to the questions, by number
 
     @property
-    def score(self) -> int:
+    def score(self) -> float:
         """The points earned."""
-        return sum(mark.score for mark in self.marks)
+        return total(mark.score for mark in self.marks)
 
     @property
-    def max_score(self) -> int:
+    def max_score(self) -> float:
         """The points that there were to earn."""
-        return sum(mark.task.points for mark in self.marks)
+        return total(mark.points for mark in self.marks)
+
+    @property
+    def flags(self) -> list[str]:
+        """All that the teacher should read."""
+        return [f"NO MARK. {self.attention}", *self.notes] if self.attention else list(self.notes)
 
     def __str__(self) -> str:
-        lines = [f"{one_line(self.student)}: {self.score} of {self.max_score}\n"]
-        for mark in self.marks:
-            lines.append(f"{mark.score}/{mark.task.points}  {mark.task.function}")
-            lines += [indent(printable(mark.problem), " " * 5)] if mark.problem else []
+        result = "needs attention" if self.attention else f"{self.score} of {self.max_score}"
+        lines = [f"{one_line(self.student)}: {result}", *self._preamble(), ""]
+        for mark in self.marks if self.graded or not self.attention else ():
+            lines.append(f"{mark.score:g}/{mark.points:g}  {mark.name}")
+            lines += [indent(printable(mark.feedback), " " * 5)] if mark.feedback else []
         return "\n".join(lines)
 
-    def to_gradescope(self) -> Json:
-        """The content of Gradescope's results.json."""
-        tests = [
+    def to_gradescope(self, *, show_cases: bool = False) -> Json:
+        """The content of Gradescope's results.json, in which only staff see a hidden case."""
+        tests: list[Json] = [
             {
-                "name": mark.task.function,
+                "name": mark.name,
                 "score": mark.score,
-                "max_score": mark.task.points,
-                "output": printable(mark.problem or "Right on every case."),
+                "max_score": mark.points,
+                "output": printable(mark.feedback if show_cases else mark.summary) or "Right.",
+                # The answer to a personal task could be guessed by handing it in again and again.
+                "visibility": "visible" if mark.is_function else "after_published",
             }
             for mark in self.marks
         ]
-        return {"score": self.score, "test_output_format": "text", "tests": tests}
+        return {"score": self.score, "output": "\n".join(self._preamble()), "tests": tests}
 
-
-@dataclass(frozen=True)
-class Gradebook:
-    """The grades of a class, or of a single submission."""
-
-    assignments: Sequence[Assignment]
-    grades: Sequence[Grade]
-    single: bool
-
-    def __str__(self) -> str:
-        return str(self.grades[0]) if self.single else table(self.rows())
-
-    def rows(self) -> list[list[object]]:
-        """A heading, and then each student's points for each assignment."""
-        rows: list[list[object]] = [
-            ["student", *(each.name for each in self.assignments), "score", "max_score"]
-        ]
-        for grade in self.grades:
-            scores = {mark.task: mark.score for mark in grade.marks}
-            parts = [sum(map(scores.__getitem__, each.tasks)) for each in self.assignments]
-            rows.append([grade.student, *parts, grade.score, grade.max_score])
-        return rows
-
-    def to_dict(self) -> Json:
-        """Everything as JSON. For a class, `score` and `max_score` are sums over the students."""
-        return {
-            "score": sum(grade.score for grade in self.grades),
-            "max_score": sum(grade.max_score for grade in self.grades),
-            "assignments": [each.name for each in self.assignments],
-            "students": [
-                {"student": grade.student, "max_score": grade.max_score, **grade.to_gradescope()}
-                for grade in self.grades
-            ],
-        }
-
-    def write(self, folder: AnyPath | None = None) -> Path:
-        """Write the gradebook, reports and results: by default to a new grades/, grades-2/, ..."""
-        target = Path(folder or unused(Path(), "grades"))
-        files = {GRADEBOOK: csv_text(self.rows())}
-        for grade in self.grades:
-            own = "" if self.single else f"{grade.student}/"
-            files[f"{own}report.txt"] = f"{grade}\n"
-            files[f"{own}results.json"] = json.dumps(grade.to_gradescope(), indent=1) + "\n"
-        write_files(target, files)
-        return target
+    def _preamble(self) -> list[str]:
+        lines = [self.attention, self.graded and f"Graded: {self.graded}"]
+        return [one_line(line) for line in lines if line]

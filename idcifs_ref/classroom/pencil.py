@@ -1,19 +1,16 @@
 """Printable sheets of pencil exercises, different for each student, and their key."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from random import Random
 
 from idcifs_ref.classroom.exercises import KINDS, Block, Exercise
 from idcifs_ref.classroom.handout import require_new, write_files
-from idcifs_ref.corpora.text_files import read_text
-from idcifs_ref.errors import InputError, require_strings
+from idcifs_ref.classroom.roster import student_names
+from idcifs_ref.errors import InputError
 from idcifs_ref.output.files import AnyPath
 from idcifs_ref.output.page import page, text
-from idcifs_ref.output.text import short_list
 
-MAX_STUDENTS = 500
 STYLE = """
 body { max-width: 48rem; font-size: 14px; line-height: 1.35; }
 article { break-after: page; margin-bottom: 3rem; }
@@ -28,50 +25,51 @@ th:first-child, td:first-child { text-align: left; }
 .key { border-left: 3px solid #0072b2; padding-left: .8rem; margin-top: .5rem; }
 @media print { body { padding: 0; } article { margin: 0; } }
 """
+GRID_STYLE = """
+@page { size: landscape; margin: 1cm; }
+body { font-size: 10px; line-height: 1.2; padding: 0; }
+th, td { padding: 1px .4rem; }
+tr:nth-child(even) { background: #f1f3f6; }
+"""
 
 
-def sheets(students: int | Iterable[str], seed: int = 0) -> dict[str, list[Exercise]]:
-    """Five exercises for each name, or for so many numbered sheets. No two share their numbers.
+def sheets(
+    students: int | Iterable[str], seed: int = 0, only: Iterable[str] | str | None = None
+) -> dict[str, list[Exercise]]:
+    """Five exercises, or `only` some, for each name or numbered sheet. No two share their numbers.
 
     Adding a student at the end leaves the others' sheets as they were.
     """
+    asked = only.split(",") if isinstance(only, str) else KINDS if only is None else only
+    wanted = {str(name).strip().lower() for name in asked} or {""}
+    if unknown := sorted(wanted - KINDS.keys()):
+        raise InputError(f"there is no exercise {unknown[0]!r}; choose from {', '.join(KINDS)}")
     taken: set[str] = set()
-    result: dict[str, list[Exercise]] = {name: [] for name in _names(students)}
+    result: dict[str, list[Exercise]] = {name: [] for name in student_names(students)}
     for name, sheet in result.items():
         random = Random(f"{seed}/{ascii(name)}")
-        for kind in KINDS:
-            while not (exercise := kind(random)) or str(exercise.given) in taken:
+        for kind, draw in KINDS.items():
+            while not (exercise := draw(random)) or str(exercise.given) in taken:
                 pass
             taken.add(str(exercise.given))
-            sheet.append(exercise)
+            if kind in wanted:
+                sheet.append(exercise)
     return result
 
 
-def write_pencil(folder: AnyPath, students: int | Iterable[str] = 30, seed: int = 0) -> list[Path]:
-    """Write exercises.html and key.html to a new folder."""
+def write_pencil(
+    folder: AnyPath,
+    students: int | Iterable[str] = 30,
+    seed: int = 0,
+    only: Iterable[str] | str | None = None,
+) -> list[Path]:
+    """Write exercises.html, key.html and grid.html to a new folder."""
     require_new(folder)
-    drawn = sheets(students, seed)
+    drawn = sheets(students, seed, only)
     files = {"exercises.html": _page(drawn, key=False), "key.html": _page(drawn, key=True)}
+    files["grid.html"] = _grid(drawn)
     write_files(folder, files)
     return [Path(folder, name) for name in files]
-
-
-def read_roster(path: AnyPath, encoding: str = "utf-8") -> list[str]:
-    """The names in a file, one a line."""
-    lines = read_text(path, encoding).splitlines()
-    if names := [" ".join(line.split()) for line in lines if line.strip()]:
-        return names
-    raise InputError(f"{path} holds no names")
-
-
-def _names(students: int | Iterable[str]) -> Sequence[str]:
-    names = None if isinstance(students, int) else require_strings("students", students)
-    n = students if isinstance(students, int) else len(names or ())
-    if not 1 <= n <= MAX_STUDENTS:
-        raise InputError(f"the number of students must be from 1 to {MAX_STUDENTS}, not {n}")
-    if repeated := [name for name, times in Counter(names).items() if times > 1]:
-        raise InputError(f"more than one student is called {short_list(repeated)}")
-    return names or [f"Sheet {number}" for number in range(1, n + 1)]
 
 
 def _page(drawn: Mapping[str, Sequence[Exercise]], *, key: bool) -> str:
@@ -92,6 +90,13 @@ def _page(drawn: Mapping[str, Sequence[Exercise]], *, key: bool) -> str:
             parts.append("</section>")
         parts.append("</article>")
     return page(title, "\n".join(parts), STYLE)
+
+
+def _grid(drawn: Mapping[str, Sequence[Exercise]]) -> str:
+    """A row of final answers for each student, to mark a pile of sheets from."""
+    heading = ["", *(exercise.title for exercise in next(iter(drawn.values())))]
+    rows = [[name, *(exercise.answer for exercise in sheet)] for name, sheet in drawn.items()]
+    return page("Answer grid", _html([heading, *rows]), GRID_STYLE)
 
 
 def _html(block: Block) -> str:

@@ -1,4 +1,7 @@
-"""The calls that a task is tested on: those that the reference makes on the oracle's cases."""
+"""The calls that a task is tested on, and their right outcomes.
+
+They are the calls that the reference makes on the oracle's cases, and those of requirements.toml.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
@@ -7,19 +10,13 @@ from itertools import islice
 from random import Random
 from typing import Any
 
-from idcifs_ref.classroom.course import Task, course, helpers_of, modules_of, tasks_of
-from idcifs_ref.classroom.harness import (
-    HOMES,
-    Function,
-    disagreement,
-    fingerprint,
-    materialised,
-    outcome,
-    swapped,
-)
+from idcifs_ref.classroom.course import Task, course, helpers_of, modules_of, read_table, tasks_of
+from idcifs_ref.classroom.harness import HOMES, Function, outcome, swapped
+from idcifs_ref.classroom.public import bound, fingerprint
+from idcifs_ref.classroom.verdicts import Known, disagreement
 from idcifs_ref.feedback import Reply
 from idcifs_ref.oracle.cases import Case, vectors
-from idcifs_ref.oracle.compare import Json
+from idcifs_ref.oracle.compare import Json, title
 from idcifs_ref.oracle.copies import Copy
 from idcifs_ref.oracle.generate import random_cases
 from idcifs_ref.oracle.mistakes import catalogue
@@ -30,40 +27,62 @@ CLEAR_MARGIN = 1e-5  # No correct solution rounds badly enough to decide such a 
 FRESH_CASES = 12  # of each operation
 FRESH_CALLS = 25
 PUBLIC_CALLS = 3
+PUBLIC_LENGTH = 600  # characters. A longer call of requirements.toml would bloat the handout.
 
 
-def hidden_record(task: Task, seed: int) -> Json:
+def hidden_record(task: Task, version: int, seed: int) -> Json:
     """What the grader tries: every call from the vectors, shortest first, and some fresh ones."""
     fixed = _vector_calls()[task.function]
     fresh = sorted(set(_fresh_calls(seed)[task.function]) - set(fixed))
     drawn = Random(seed).sample(fresh, min(FRESH_CALLS, len(fresh)))
-    return _record(task, fixed + sorted(drawn, key=len))
+    calls = fixed + sorted(drawn, key=len)
+    if version > 1:
+        return _record(task, calls, _requirements(task))
+    if task.name.endswith("kmeans"):  # The public tests of version 1 left the last step out.
+        calls = [f"until_repeat({call})" for call in calls]
+    record = _record(task, calls, {})  # Its marks stay as they were, so only values count.
+    return record | {"outcomes": [{"value": each["value"]} for each in record["outcomes"]]}
 
 
-def public_record(task: Task) -> Json:
+def public_record(task: Task, tested: Sequence[Task]) -> Json:
     """What a handout tries: a few small calls, and for each mistake the smallest that shows it."""
-    every = _record(task, _vector_calls()[task.function])
+    required = {c: rule for c, rule in _requirements(task).items() if len(c) <= PUBLIC_LENGTH}
+    every = _record(task, _vector_calls()[task.function], {})
     half = len(every["calls"]) // 2
     picked = {half * i // PUBLIC_CALLS for i in range(1, PUBLIC_CALLS + 1)}
-    for _, wrong in mistaken_outcomes(task, every["calls"]):
+    for *_, wrong in known_mistakes(task, every["calls"]):
         gaps = map(disagreement, every["outcomes"], wrong)
-        picked.add(next(i for i, gap in enumerate(gaps) if gap))
-    calls = [every["calls"][i] for i in sorted(picked)]
-    helpers = _helper_results(task, calls)
-    mentioned = " ".join([*calls, *helpers.values()])
+        picked.add(next((i for i, gap in enumerate(gaps) if gap), 0))
+    record = _record(task, [every["calls"][i] for i in sorted(picked)], required)
+    helpers = _helper_results(task, record["calls"])
+    mentioned = " ".join([*record["calls"], *helpers.values()])
     homes = [home for home, names in HOMES.items() if any(name in mentioned for name in names)]
-    return _record(task, calls) | {
+    return record | {
         "modules": [*homes, task.module],
+        "earlier": helpers_of(task),
+        "earlier_tests": [each.function for each in tested[: tested.index(task)]],
         "helpers": helpers,
-        "mistakes": dict(mistaken_outcomes(task, calls)),
+        "mistakes": known_mistakes(task, record["calls"]),
     }
 
 
-def mistaken_outcomes(task: Task, calls: Sequence[str]) -> Iterator[tuple[str, list[Json]]]:
+def known_mistakes(task: Task, calls: Sequence[str]) -> list[Known]:
     """For each of the catalogue's mistakes in this function, what to say and what it gives."""
-    for mistake in catalogue().values():
-        if mistake.function == task.function:
-            yield mistake.verdict, _outcomes(task, calls, mistake.copy())
+    kinds = "a known mistake", "a reading of the paper that is not the brief's"
+    return [
+        (
+            f"{kinds[each.reading]}, {each.name} ({title(each.place)}): {each.summary}",
+            each.reading,
+            outcomes_in(each.copy(), task.function, calls),
+        )
+        for each in catalogue().values()
+        if each.function == task.function
+    ]
+
+
+def outcomes_in(paper: Copy, function: str, calls: Iterable[str]) -> list[Json]:
+    """What a copy of the reference makes of some calls."""
+    return [outcome(function, call, paper.__getitem__) for call in calls]
 
 
 def expression(value: Any) -> str:
@@ -78,11 +97,11 @@ def expression(value: Any) -> str:
         return repr(value)
     if isinstance(value, Script):
         replies = ", ".join(f"{w!r}: Reply.{Reply(r).name}" for w, r in value.replies.items())
-        return f"lambda word: {{{replies}}}.get(word, Reply.DONT_KNOW)"
+        return f"ScriptedUser({{{replies}}}, otherwise=Reply.DONT_KNOW)"
     if is_dataclass(value):
-        compared = (f for f in fields(value) if f.compare)
-        given = [(f.name, v) for f in compared if (v := getattr(value, f.name)) != f.default]
-        return f"{kind}({', '.join(f'{name}={expression(v)}' for name, v in given)})"
+        held = [(f, getattr(value, f.name)) for f in fields(value) if f.compare]
+        given = [f"{f.name}={expression(v)}" for f, v in held if v != f.default]
+        return f"{kind}({', '.join(given)})"
     if kind == "Model":
         return (
             f"Model({expression(list(zip(value.priors, value.word_probabilities, strict=True)))})"
@@ -96,13 +115,21 @@ def expression(value: Any) -> str:
     return str(value.__name__) if callable(value) else repr(value)
 
 
-def _record(task: Task, calls: Sequence[str]) -> Json:
-    outcomes = _outcomes(task, calls, Copy({}))
-    return {"place": task.place, "lines": task.lines, "calls": calls, "outcomes": outcomes}
+def _requirements(task: Task) -> dict[str, str]:
+    """Each call that tries a rule of the brief or the docstring, with that rule."""
+    rules = read_table("requirements.toml").get(task.module, {}).get(task.name, [])
+    return {" ".join(call.split()): rule["rule"] for rule in rules for call in rule["calls"]}
 
 
-def _outcomes(task: Task, calls: Iterable[str], paper: Copy) -> list[Json]:
-    return [outcome(task.function, call, paper.__getitem__) for call in calls]
+def _record(task: Task, calls: Sequence[str], requirements: dict[str, str]) -> Json:
+    calls = [*(call for call in calls if call not in requirements), *requirements]
+    return {
+        "place": task.place,
+        "lines": task.lines,
+        "requirements": requirements,
+        "calls": calls,
+        "outcomes": outcomes_in(Copy({}), task.function, calls),
+    }
 
 
 def _loaded(paper: Copy) -> dict[str, Any]:
@@ -126,11 +153,9 @@ def _calls(cases: Iterable[Case]) -> dict[str, list[str]]:
 
     def spying(function: str, original: Function) -> Function:
         def spy(*arguments: Any, **named: Any) -> Any:
-            given = materialised(arguments)
-            named.pop("ranker", None)  # It is always the default, and format 1 has no such thing.
-            texts = [*map(expression, given), *(f"{k}={expression(v)}" for k, v in named.items())]
-            calls[function].add(f"{spy.__name__}({', '.join(texts)})")
-            return original(*given, **named)
+            given = bound(original, arguments, named)  # only `ranker` is keyword-only
+            calls[function].add(f"{spy.__name__}({', '.join(map(expression, given.args))})")
+            return original(*given.args, **given.kwargs)
 
         spy.__name__ = function.partition(".")[2]
         return spy
@@ -156,12 +181,12 @@ def _helper_results(task: Task, calls: Sequence[str]) -> dict[str, str]:
     results: dict[str, str] = {}
     paper, clean = Copy({}), Copy({})  # helpers run in a second copy, so their calls go unseen
 
-    def recording(function: str, _: Function) -> Function:
+    def recording(function: str, original: Function) -> Function:
         module, _dot, name = function.partition(".")
 
-        def record(*arguments: Any, **_defaults: Any) -> Any:
-            given = materialised(arguments)
-            result = getattr(clean[module], name)(*given)
+        def record(*arguments: Any, **named: Any) -> Any:
+            given = bound(original, arguments, named)
+            result = getattr(clean[module], name)(*given.args, **given.kwargs)
             lazy = isinstance(result, Iterator)
             result = list(result) if lazy else result
             text = expression(result)
@@ -172,5 +197,5 @@ def _helper_results(task: Task, calls: Sequence[str]) -> dict[str, str]:
         return record
 
     with swapped(_loaded(paper), helpers_of(task), recording):
-        _outcomes(task, calls, paper)
+        outcomes_in(paper, task.function, calls)
     return results

@@ -1,137 +1,147 @@
-"""Finding the students' files, in folders or in zip archives, however deeply they are wrapped."""
+"""The work among the files that one student handed in, however they were named and wrapped."""
 
+import ast
 import json
 import re
-import zipfile
-import zlib
-from collections import Counter
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import islice
-from pathlib import Path
-from typing import TypeVar
+from dataclasses import dataclass, field, replace
+from posixpath import basename, dirname
+from typing import NamedTuple
+from warnings import catch_warnings
 
-from idcifs_ref.classroom.course import Assignment, chosen, course, tasks_of
-from idcifs_ref.classroom.handout import MANIFEST, VERSION
+from idcifs_ref.classroom.course import Course, course, tasks_of
 from idcifs_ref.classroom.harness import PACKAGE
-from idcifs_ref.errors import InputError, warn
-from idcifs_ref.output.files import AnyPath
-from idcifs_ref.output.text import short_list
+from idcifs_ref.classroom.personal import ANSWERS as PERSONAL
+from idcifs_ref.classroom.personal import personal_files
+from idcifs_ref.classroom.questions import ANSWERS, answers_in
+from idcifs_ref.classroom.stubs import package
 
-GRADEBOOK = "gradebook.csv"
-MAX_FILES = 100
-MAX_FILE_BYTES = 2**20
-MAX_FOLDERS = 200  # that are searched for the package
+MODULES = {f"{task.module}.py" for task in tasks_of(course())}
 MODULE = re.compile(r"\w{1,60}\.py")
-Entry = TypeVar("Entry", Path, zipfile.Path)
+COPY_MARKS = re.compile(r"^copy of |( ?\(\d+\)|[ -]\d{1,3}|( -)? copy)+$", re.IGNORECASE)
+SHEET = re.compile(r"""^ *sheet *= *["'“](.*?)["'”] *(#.*)?\r?$""", re.MULTILINE)
+MAX_SOURCE = 2**20  # bytes. Parsing takes a hundred times as much memory.
+Files = dict[str, bytes | str]  # by path: the content, or the reason that it cannot be read
+
+
+class Version(NamedTuple):
+    """One copy of a file, and how much has been done in it."""
+
+    done: float
+    path: str
+    data: bytes
 
 
 @dataclass(frozen=True)
 class Submission:
-    """One student's Python files by name, or the reason that there are none."""
+    """A student's Python files and answer files, under the names that the handout gave them."""
 
     student: str
     files: dict[str, bytes] = field(default_factory=dict)
-    assignments: tuple[str, ...] = ()  # that its handout says were set
-    problem: str = ""
+    answers: dict[str, bytes] = field(default_factory=dict)
+    sheet: str = ""  # of personal tasks
+    paths: Sequence[str] = ()  # of the files that were worked on, as they were handed in
+    rivals: Sequence[str] = ()  # different copies of those, with as much done
 
 
-def is_single(path: Path) -> bool:
-    """Whether this is one submission, and not a folder of them."""
-    return path.is_file() or _is_package(path) or _is_package(path / PACKAGE)
+def original_name(path: str) -> str:
+    """A file's name without what browsers, file managers and Canvas add to tell copies apart.
+
+    >>> [original_name(name) for name in ("week 2/KMeans (1).py", "kmeans-2.py.txt")]
+    ['kmeans.py', 'kmeans.py']
+    """
+    stem, dot, suffix = basename(path).lower().partition(".")
+    return COPY_MARKS.sub("", stem) + dot + suffix.removesuffix(".txt")
 
 
-def read_submissions(folder: AnyPath) -> list[Submission]:
-    """One submission, or one for each folder or zip archive inside `folder`."""
-    path = Path(folder)
-    if not path.is_dir() and not (path.is_file() and _is_zip(path)):
-        raise InputError(f"{folder} is not a folder or a zip archive")
-    if is_single(path):
-        entries = [path.resolve()]
-    else:
-        entries = [entry for entry in _visible(path) if not _is_grades(entry)]
-        if loose := [entry for entry in entries if not entry.is_dir() and not _is_zip(entry)]:
-            names = short_list(entry.name for entry in loose)
-            warn(f"not graded, being neither folders nor zip archives: {names}")
-        entries = [entry for entry in entries if entry not in loose]
-    submissions = list(map(_read, entries))
-    if not any(submission.files for submission in submissions):
-        raise InputError(
-            f"{folder} holds no submission: found no {PACKAGE}/ with a handout's files"
-        )
-    return submissions
+def named(files: Files, name: str) -> dict[str, bytes]:
+    """The copies of the handout's file of this name."""
+    return {
+        p: data for p, data in files.items() if isinstance(data, bytes) and original_name(p) == name
+    }
 
 
-def assignments_set(submissions: Iterable[Submission]) -> list[Assignment]:
-    """What most of the handouts say was set. One student's edit cannot change a class's marks."""
-    claims = Counter(each.assignments for each in submissions if each.assignments)
-    return chosen(claims.most_common(1)[0][0] if claims else None)
+def submission_of(student: str, files: Files, set_course: Course) -> Submission:
+    """For each file that there was to write, the copy in which the most has been done."""
+    versions: dict[str, list[Version]] = {}
+    for name, version in _versions(files, set_course):
+        versions.setdefault(name, []).append(version)
+    best = {name: max(found, key=_likelihood) for name, found in versions.items()}
+    answers = {name: best[name].data for name in (PERSONAL, ANSWERS) if name in best}
+    code = {name: version for name, version in best.items() if name not in answers}
+    helpers: dict[str, bytes] = {}
+    for version in sorted(code.values()):  # The folder with the most done comes last.
+        for path, data in files.items():
+            name = basename(path) if MODULE.fullmatch(basename(path)) else original_name(path)
+            if dirname(path) == dirname(version.path) and MODULE.fullmatch(name):
+                helpers |= {name: data} if isinstance(data, bytes) else {}
+    rivals = [
+        other.path
+        for name, version in best.items()
+        for other in versions[name]
+        if other.done == version.done > 0 and other.data.split() != version.data.split()
+    ]
+    paths = list(dict.fromkeys(version.path for version in best.values() if version.done))
+    modules = helpers | {name: version.data for name, version in code.items()}
+    return Submission(student, modules, answers, _sheet(answers.get(PERSONAL, b"")), paths, rivals)
 
 
-def _read(path: Path) -> Submission:
-    unzipped = path.with_suffix("") if path.is_file() else path
-    student = path.name if unzipped.exists() else unzipped.name
-    try:
-        if path.is_dir():
-            return _collect(student, path)
-        with zipfile.ZipFile(path) as archive:
-            return _collect(student, zipfile.Path(archive))
-    except (OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
-        return Submission(student, problem=f"The submission cannot be read: {error}")
+def _versions(files: Files, set_course: Course) -> Iterator[tuple[str, Version]]:
+    """Each file that could stand for one of the handout's, with that one's name."""
+    tasks, blank = tasks_of(set_course.assignments), package(set_course.assignments)
+    unanswered = personal_files(replace(set_course, sheets=())).get(PERSONAL, "").encode().split()
+    for path, data in files.items():
+        name = original_name(path)
+        if isinstance(data, str):
+            continue
+        if name == PERSONAL:
+            yield name, Version(bool(_sheet(data)) + (data.split() != unanswered), path, data)
+        elif name == ANSWERS:
+            yield name, Version(len("".join(answers_in(data).values())), path, data)
+        elif name.endswith((".py", ".ipynb")):
+            statements = _statements(name, data)
+            functions = {s.name: s.body for s in statements if isinstance(s, ast.FunctionDef)}
+            for module in dict.fromkeys(task.module for task in tasks):
+                bodies = [functions.get(task.name, []) for task in tasks if task.module == module]
+                done = sum(not all(isinstance(s, ast.Expr | ast.Raise) for s in b) for b in bodies)
+                if name == f"{module}.py":  # One that cannot be parsed has been worked on.
+                    yield name, Version(done if statements or not data else len(bodies), path, data)
+                elif done and name not in MODULES:  # It loses to its equal in the right place.
+                    yield (
+                        f"{module}.py",
+                        Version(done - 0.5, path, _moved(statements, blank[module])),
+                    )
 
 
-def _collect(student: str, root: Entry) -> Submission:
-    folders = list(islice(_folders(root), MAX_FOLDERS))
-    packages = sorted(filter(_is_package, folders), key=lambda folder: folder.name != PACKAGE)
-    if not packages:
-        return Submission(student, problem=f"Found no {PACKAGE}/ with the handout's files.")
-    sources = [e for e in _visible(packages[0]) if MODULE.fullmatch(e.name) and e.is_file()]
-    if len(sources) > MAX_FILES:
-        raise InputError(f"it has more than {MAX_FILES} Python files")
-    manifests = (folder / MANIFEST for folder in folders if (folder / MANIFEST).is_file())
-    files = {entry.name: _bytes(entry) for entry in sources}
-    return Submission(student, files, _assignments(next(manifests, None)))
+def _likelihood(version: Version) -> tuple[object, ...]:
+    """Of copies with as much done, one with a higher number in its name is a later one."""
+    numbers = list(map(int, re.findall(r"\d{1,9}", version.path)))
+    return version.done, basename(dirname(version.path)) == PACKAGE, numbers, -len(version.path)
 
 
-def _assignments(manifest: Entry | None) -> tuple[str, ...]:
-    """A manifest that is missing or damaged says nothing."""
-    with suppress(ValueError, RecursionError):
-        match manifest and json.loads(_bytes(manifest)):
-            case {"version": version, "assignments": list(names)} if version == VERSION:
-                return tuple(assignment.name for assignment in chosen(names))
-    return ()
+def _statements(name: str, data: bytes) -> list[ast.stmt]:
+    """Those of a Python file, or of a notebook's code cells without their magic commands."""
+    with suppress(SyntaxError, ValueError, LookupError, TypeError, RecursionError, MemoryError):
+        if name.endswith(".ipynb"):
+            cells = [cell for cell in json.loads(data)["cells"] if cell["cell_type"] == "code"]
+            data = re.sub(
+                "(?m)^[%!].*", "", "\n".join("".join(c["source"]) for c in cells)
+            ).encode()
+        with catch_warnings(action="ignore"):
+            return ast.parse(data).body if len(data) <= MAX_SOURCE else []
+    return []
 
 
-def _folders(root: Entry) -> Iterator[Entry]:
-    """From the shallowest to the deepest."""
-    queue = [root]
-    for folder in queue:
-        yield folder
-        queue += [entry for entry in _visible(folder) if entry.is_dir()]
+def _moved(statements: Sequence[ast.stmt], blank: str) -> bytes:
+    """A blank module, and then these functions, classes and imports of the standard library."""
+    standard = "|".join(sys.stdlib_module_names - {"__future__"})
+    kept = re.compile(rf"def |class |@|(import|from) ({standard})\b")
+    return "\n\n".join([blank, *filter(kept.match, map(ast.unparse, statements))]).encode()
 
 
-def _visible(folder: Entry) -> list[Entry]:
-    entries = sorted(folder.iterdir(), key=lambda entry: entry.name)
-    return [e for e in entries if not e.name.startswith((".", "__")) and e.name != "venv"]
-
-
-def _is_package(folder: Entry) -> bool:
-    return any((folder / f"{task.module}.py").is_file() for task in tasks_of(course()))
-
-
-def _is_grades(path: Path) -> bool:
-    """Whether this is the output of an earlier grading, and nobody's work."""
-    return (path / GRADEBOOK).exists() and not _read(path).files
-
-
-def _is_zip(path: Path) -> bool:
-    return path.suffix.lower() == ".zip"
-
-
-def _bytes(entry: Entry) -> bytes:
-    with entry.open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{entry.name} is larger than 1 MiB")
-    return data
+def _sheet(answers: bytes) -> str:
+    """Read without a TOML parser, so that a slip further down does not hide whose sheet it is."""
+    line = SHEET.search(answers.decode("utf-8-sig", "replace"))
+    return line[1].strip() if line else ""

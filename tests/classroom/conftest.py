@@ -1,21 +1,15 @@
-import ast
 import os
 import subprocess
 import sys
 from itertools import count
-from pathlib import Path
 
 import pytest
 
-from idcifs_ref.classroom.course import chosen, tasks_of
+from idcifs_ref.classroom.course import chosen
 from idcifs_ref.classroom.stubs import package, renamed
 from idcifs_ref.oracle import catalogue
 from idcifs_ref.oracle.copies import source
-
-OTHER_IMPORTS = """
-import itertools, math, re, unicodedata
-from fractions import Fraction
-"""
+from tests.classroom.solutions import appended
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +22,7 @@ def submit(tmp_path):
     """Write a student's package: solved or blank, perhaps with a mistake or with code appended."""
     numbers = count()
 
-    def write(folder=None, only=None, *, solved=True, mistake=None, **appended):
+    def write(folder=None, only=None, *, solved=True, mistake=None, **more):
         folder = tmp_path / (folder or f"student-{next(numbers)}")
         modules = package(chosen(only), solved=solved)
         if mistake:
@@ -36,7 +30,7 @@ def submit(tmp_path):
             modules[module] = renamed(catalogue()[mistake].patch(source(module)))
         (folder / "paper").mkdir(parents=True, exist_ok=True)
         for module, text in modules.items():
-            (folder / "paper" / f"{module}.py").write_text(text + appended.get(module, ""), "utf-8")
+            (folder / "paper" / f"{module}.py").write_text(text + more.get(module, ""), "utf-8")
         return folder
 
     return write
@@ -45,21 +39,7 @@ def submit(tmp_path):
 @pytest.fixture(scope="session")
 def other_solution():
     """For each module, the code to append to its stubs."""
-    text = Path(__file__).with_name("other_solution.py").read_text(encoding="utf-8")
-    nodes = [node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)]
-    functions = {node.name: ast.get_source_segment(text, node) for node in nodes}
-    imports = {
-        "porter": "from . import porter",
-        "tokenizer": "from paper import porter",
-        "tfidf": "import paper.sparse as sparse",
-        "dcifs": "from . import trace, tfidf as weighting",
-        **dict.fromkeys(["kmeans", "em_nb", "feedback", "idcifs"], "from . import trace"),
-    }
-    code = {}
-    for task in tasks_of(chosen(None)):
-        code.setdefault(task.module, OTHER_IMPORTS + imports.get(task.module, ""))
-        code[task.module] += f"\n\n{functions[task.name]}\n"
-    return code
+    return appended("other")
 
 
 @pytest.fixture(scope="session")

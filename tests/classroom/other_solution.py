@@ -13,6 +13,7 @@ from idcifs_ref.chi_square import rank_by_chi_square
 from idcifs_ref.em_nb import Model
 from idcifs_ref.feedback import Reply
 from idcifs_ref.kmeans import first_kmeans
+from idcifs_ref.stop_words import STOP_WORDS
 
 
 def form(word):
@@ -57,11 +58,11 @@ def words(text):
     return tuple(word.lower() for word in re.findall("[A-Za-z]+", "".join(kept)))
 
 
-def content_words(text, stop_words=()):
+def content_words(text, stop_words=STOP_WORDS):
     return itertools.filterfalse(lambda word: word in stop_words, words(text))
 
 
-def term_counts(text, stop_words=()):
+def term_counts(text, stop_words=STOP_WORDS):
     stems = sorted(porter.stem(word) for word in words(text) if word not in stop_words)
     return {key: len(list(group)) for key, group in itertools.groupby(stems)}
 
@@ -72,7 +73,7 @@ def normalized(x):
 
 
 def reweighted(x, weights):
-    return {word: weight * x.get(word, 0) for word, weight in weights.items()}
+    return {word: weight * x.get(word, 0) for word, weight in sorted(weights.items())}
 
 
 def weighted_sum(vectors, weights):
@@ -108,7 +109,7 @@ def document_vectors(corpus, features):
 
 
 def assign(distances):
-    return max(range(len(distances)), key=lambda j: (-distances[j], j))  # a tie goes to the last
+    return max(range(len(distances)), key=lambda j: (-distances[j], -j))
 
 
 def update(vectors, assignments, centroids):
@@ -127,11 +128,11 @@ def kmeans(vectors, start):
     steps, centroids = [], list(start)
     while len(steps) < 100:
         distances = [[objective([x], [0], [c]) for c in centroids] for x in vectors]
-        assignments = [row.index(min(row)) for row in distances]
-        if steps and assignments == steps[-1].assignments:
-            break
+        assignments = tuple(row.index(min(row)) for row in distances)
         centroids = update(vectors, assignments, centroids)
         steps.append(trace.KMeansStep(distances, assignments, centroids))
+        if steps[1:] and assignments == steps[-2].assignments:
+            break
     return steps
 
 
@@ -157,12 +158,12 @@ def e_step(counts, model):
 
 
 def em_nb(e_counts, m_counts, vocabulary, initial):
-    posteriors, history = initial, [[list(row).index(max(row)) for row in initial]]
-    while len(history) < 2 or history[-1] != history[-2]:
+    posteriors, history = initial, [tuple(list(row).index(max(row)) for row in initial)]
+    while len(history) < 2 or (history[-1] != history[-2] and len(history) <= 100):
         columns = [[row[j] for row in posteriors] for j in range(len(initial[0]))]
         model = Model([(prior(c), word_probabilities(m_counts, vocabulary, c)) for c in columns])
         posteriors = [e_step(counts, model) for counts in e_counts]
-        history.append([row.index(max(row)) for row in posteriors])
+        history.append(tuple(row.index(max(row)) for row in posteriors))
         yield trace.EMStep(model.priors, model.word_probabilities, posteriors, history[-1])
 
 
@@ -171,7 +172,9 @@ def weighted_counts(counts, features):
 
 
 def feature_weights(words, accepted, g):
-    return {word: g ** (word in accepted) for word in words}
+    return dict.fromkeys(words, 1) | {
+        w: g[w] if type(g) is dict else g for w in words if w in accepted
+    }
 
 
 def resume_em_nb(corpus, features, previous):
@@ -231,20 +234,24 @@ def jaccard(first, second):
 
 
 def initial_clustering(corpus, start, m):
+    if hasattr(start, "assignments"):
+        return start
     scores = weighting.mean_tfidf(corpus)
     return first_kmeans(corpus, dict.fromkeys(sorted(scores, key=scores.get)[::-1][:m], 1), start)
 
 
-def dcifs(corpus, clusterer, start, m):
+def dcifs(corpus, clusterer, start, m, *, ranker=rank_by_chi_square):
     rounds = [initial_clustering(corpus, start, m)]
-    while len(rounds) < 2 or rounds[-1].assignments != rounds[-2].assignments:
+    while len(rounds) < 2 or (
+        rounds[-1].assignments != rounds[-2].assignments and len(rounds) < 31
+    ):
         last = rounds[-1]
-        features = dict.fromkeys(
-            sorted(rank_by_chi_square(corpus, last.assignments, last.k)[:m]), 1
-        )
+        features = dict.fromkeys(sorted(ranker(corpus, last.assignments, last.k)[:m]), 1)
         *_, step = clusterer(corpus, features, last)
         rounds.append(
-            trace.Round(len(rounds), last.k, step.assignments, features, posteriors=step.posteriors)
+            trace.Round(
+                last.number + 1, last.k, step.assignments, features, posteriors=step.posteriors
+            )
         )
     return rounds
 
@@ -261,8 +268,8 @@ def feature_set(ranking, feedback, m):
     return chosen
 
 
-def select_features(corpus, current, user, m, f):
-    ranking, old = rank_by_chi_square(corpus, current.assignments, current.k), current.feedback
+def select_features(corpus, current, user, m, f, *, ranker=rank_by_chi_square):
+    ranking, old = ranker(corpus, current.assignments, current.k), current.feedback
     replies = {word: user(word) for word in unanswered(ranking, old)[:f]}
     yes, no = ([w for w in replies if replies[w] is kind] for kind in (Reply.ACCEPT, Reply.REJECT))
     new = trace.Feedback([*old.accepted, *yes], [*old.rejected, *no], list(replies))
@@ -273,12 +280,12 @@ def effort_efficiency(accepted, shown):
     return accepted / max(1, shown)
 
 
-def idcifs(corpus, clusterer, start, user, m, f, g):
+def idcifs(corpus, clusterer, start, user, m, f, g, *, ranker=rank_by_chi_square):
     now = initial_clustering(corpus, start, m)
     yield now
-    for t in itertools.count(1):
-        words, feedback = select_features(corpus, now, user, m, f)
-        features = {word: g if word in feedback.accepted else 1 for word in words}
+    for t in range(now.number + 1, now.number + 31):
+        words, feedback = select_features(corpus, now, user, m, f, ranker=ranker)
+        features = feature_weights(words, feedback.accepted, g)
         step = list(clusterer(corpus, features, now))[-1]
         yield (new := trace.Round(t, now.k, step.assignments, features, feedback, step.posteriors))
         if new.assignments == now.assignments:

@@ -1,5 +1,7 @@
 """Pencil exercises: each key is worked out again here, from the table that the student sees."""
 
+import html
+import re
 from fractions import Fraction
 from math import log, log2, prod
 
@@ -7,6 +9,7 @@ import pytest
 
 from idcifs_ref.classroom.pencil import sheets, write_pencil
 
+NUMBER = r"\d+(?:[./]\d+)?"
 SHEETS = sheets(40, seed=3)
 
 
@@ -105,12 +108,39 @@ def test_names_stay_text_and_only_the_key_has_answers(idcifs, tmp_path):
     assert ("The ranking is" in exercises, "The ranking is" in key) == (False, True)
 
 
+def test_only_some_exercises_keep_their_numbers():
+    assert sheets(["Ann"], only="NMI, kmeans")["Ann"] == sheets(["Ann"])["Ann"][2::2]
+
+
+def test_the_grid_has_the_keys_final_answers(tmp_path):
+    grid = write_pencil(tmp_path / "out", 40, seed=3)[2].read_text("utf-8")
+    for row, sheet in zip(grid.split("<tr>")[2:], SHEETS.values(), strict=True):
+        cells = re.findall("<td>(.*?)</td>", html.unescape(row))[1:]
+        tfidf, chi, kmeans, em, nmi = (exercise.key for exercise in sheet)
+        assert cells[0].split("; ")[0].replace(" >", ",") in tfidf[1]
+        assert re.findall(NUMBER, cells[0]) == re.findall(NUMBER, tfidf[2].split("scaled")[1])
+        assert cells[1] == f"{chi[0][3][5]}, {chi[1][3][5]}; {chi[2][-5:-1]}"
+        assert cells[2].startswith("".join(line[3] for line in kmeans[0][1:]))
+        assert re.findall(NUMBER, cells[2]) == re.findall(NUMBER, kmeans[1])
+        assert cells[3] == em[3][10:-1].replace(", so d1 goes to", ";")
+        assert cells[4] == f"{nmi[0].split()[-1][:-1]}; NMI {nmi[-1].split()[-1][:-1]}"
+
+
+def test_a_course_systems_export_is_a_roster(idcifs, tmp_path):
+    text = 'Student,ID,Section\nPoints Possible,,\n"Lee, Ann",1,A\n"Ng, Bo",2,A\n'
+    (tmp_path / "roster.csv").write_text(text)
+    assert idcifs("assignment", "pencil", "out", "--roster", "roster.csv").status == 0
+    page = (tmp_path / "out" / "exercises.html").read_text("utf-8")
+    assert re.findall("<h1>.*?: (.*?)<", page) == ["Lee, Ann", "Ng, Bo"]
+
+
 def test_bad_input_is_refused(idcifs, tmp_path):
     (tmp_path / "twins.txt").write_text("Sam\nSam\n")
     for arguments, complaint in {
         "--students 0": "from 1 to 500",
         "--students 501": "from 1 to 500",
         "--roster twins.txt": "called Sam",
+        "--only words": "choose from tfidf",
         ".": "not an empty folder",
     }.items():
         assert complaint in idcifs("assignment", "pencil", *arguments.split()).refusal
@@ -123,7 +153,7 @@ def test_the_largest_class_can_be_served():
 
 @pytest.mark.slow
 def test_each_student_has_one_printed_page(browser, tmp_path):
-    exercises, _ = write_pencil(tmp_path / "out", 3)
+    exercises, _, _ = write_pencil(tmp_path / "out", 3)
     page = browser.new_page()
     page.goto(exercises.as_uri())
     for paper in ("A4", "Letter"):
@@ -131,4 +161,15 @@ def test_each_student_has_one_printed_page(browser, tmp_path):
             format=paper, margin=dict.fromkeys(("top", "bottom", "left", "right"), "1cm")
         )
         assert pdf.count(b"/Type /Page\n") == 3
+    page.close()
+
+
+@pytest.mark.slow
+def test_the_grid_for_forty_students_is_one_printed_page(browser, tmp_path):
+    page = browser.new_page()
+    page.goto(
+        write_pencil(tmp_path / "out", [f"A Rather Long Name {n}" for n in range(40)])[2].as_uri()
+    )
+    for paper in ("A4", "Letter"):
+        assert page.pdf(format=paper, landscape=True).count(b"/Type /Page\n") == 1
     page.close()

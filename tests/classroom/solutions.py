@@ -1,0 +1,41 @@
+"""Students' packages for the tests and the benchmarks, as the text of each module."""
+
+import ast
+from pathlib import Path
+
+from idcifs_ref.classroom.course import course, tasks_of
+from idcifs_ref.classroom.stubs import package
+
+STYLES = ("reference", "other", "beginner")
+LIBRARY = """
+import itertools, math, re, unicodedata
+from collections import defaultdict
+from fractions import Fraction
+"""
+IMPORTS = {
+    "porter": "from . import porter",
+    "tokenizer": "from paper import porter",
+    "tfidf": "import paper.sparse as sparse",
+    "dcifs": "from . import trace, tfidf as weighting",
+    **dict.fromkeys(["kmeans", "em_nb", "feedback", "idcifs"], "from . import trace"),
+}
+
+
+def appended(style):
+    """For each module, the code that completes its stubs in this style."""
+    text = Path(__file__).with_name(f"{style}_solution.py").read_text(encoding="utf-8")
+    nodes = [node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)]
+    functions = {node.name: ast.get_source_segment(text, node) for node in nodes}
+    code = {}
+    for task in tasks_of(course()):
+        code.setdefault(task.module, LIBRARY + IMPORTS.get(task.module, ""))
+        code[task.module] += f"\n\n{functions[task.name]}\n"
+    return code
+
+
+def solution(style="reference"):
+    """A whole correct package."""
+    if style == "reference":
+        return package(course(), solved=True)
+    code = appended(style)
+    return {module: text + code.get(module, "") for module, text in package(course()).items()}
