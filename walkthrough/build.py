@@ -1,4 +1,4 @@
-"""Bring the walkthrough up to date with the code, or check that it is."""
+"""Bring the walkthrough up to date with the code, check that it is, or build its site."""
 
 import sys
 from argparse import ArgumentParser
@@ -9,6 +9,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))  # this clone, i
 
 from idcifs_ref.output.files import write_text
 from walkthrough.builder.pages import every_page, fresh
+from walkthrough.builder.source import ROOT
 
 
 def update(page: Path, check: bool) -> bool:
@@ -26,12 +27,39 @@ def update(page: Path, check: bool) -> bool:
     return True
 
 
+def site(folder: Path) -> int:
+    """Build the static site, which alone needs more than the standard library."""
+    try:
+        from walkthrough.builder.site.building import build_site
+
+        print(f"The site is built. Open {build_site(folder)}")
+    except ModuleNotFoundError as error:
+        print(f'The site needs {error.name}: run pip install ".[site]"', file=sys.stderr)
+        return 2
+    except (ValueError, OSError) as error:
+        print(f"{folder}: {error}", file=sys.stderr)
+        return 2
+    return 0
+
+
 def main() -> int:
     """Exit with 1 if --check finds a stale page, and with 2 if a page cannot be built."""
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("pages", nargs="*", type=Path, metavar="PAGE", help="(default: all)")
     parser.add_argument("--check", action="store_true", help="write nothing; fail if stale")
+    parser.add_argument(
+        "--site",
+        nargs="?",
+        type=Path,
+        const=ROOT / "dist" / "site",
+        metavar="FOLDER",
+        help="build the pages as they stand into a static site (default: dist/site)",
+    )
     options = parser.parse_args()
+    if options.site:
+        if options.check or options.pages:
+            parser.error("--site builds every page, and takes neither pages nor --check")
+        return site(options.site)
     status = 0
     for page in options.pages or every_page():
         try:

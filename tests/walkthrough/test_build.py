@@ -5,9 +5,9 @@ import sys
 import pytest
 
 from idcifs_ref import InputError
+from walkthrough.builder.code_html import formula
 from walkthrough.builder.pages import expanded
 from walkthrough.builder.paper import PARTS, Part, Row
-from walkthrough.builder.side_by_side import formula
 from walkthrough.builder.source import excerpt
 
 

@@ -13,6 +13,7 @@ from pathlib import Path
 from idcifs_ref.cli.main import main as idcifs
 from idcifs_ref.errors import InputError
 from walkthrough.builder.index import index
+from walkthrough.builder.lab import sources
 from walkthrough.builder.measured import tables_chart
 from walkthrough.builder.paper import PARTS
 from walkthrough.builder.pencil import Moment
@@ -71,6 +72,7 @@ KINDS: dict[str, Callable[[str], str]] = {
 }
 WHOLE_PAGES = {
     FOLDER / "side-by-side.html": side_by_side,
+    FOLDER / "lab/sources.js": sources,
     FOLDER / "results/tables.svg": tables_chart,
     **{FOLDER / "images" / f"{name}.svg": draw for name, draw in PICTURES.items()},
 }

@@ -1,147 +1,134 @@
-"""side-by-side.html: the paper on the left, the code on the right, and the stepper below."""
+"""side-by-side.html: the lab, and then each part of the paper beside its code."""
 
-import json
-import keyword
 import re
-from collections.abc import Iterable, Mapping
-from html import escape
+from collections.abc import Iterable
+from string import Template
 
 from idcifs_ref.output.page import page
-from walkthrough.builder import tables
-from walkthrough.builder.frames import Frame, recordings
-from walkthrough.builder.paper import ALGORITHMS, DOCSTRING, EQUATIONS, HOMES, PARTS, STEPS, Part
-from walkthrough.builder.pencil import PENCIL, F, G, K, M, Moment
+from walkthrough.builder.code_html import (
+    algorithm_editor,
+    code_block,
+    formula,
+    helpers,
+    highlighted,
+    indented,
+    prose,
+    short_name,
+)
+from walkthrough.builder.lab import PYODIDE, lab_section, recording
+from walkthrough.builder.paper import ALGORITHMS, DOCSTRING, EQUATIONS, PARTS, STEPS, Part, Row
 from walkthrough.builder.source import asset, excerpt
 
 TITLE = "IDCIFS: the paper and the code, side by side"
-KEY_TO_CHI_SQUARE = """
-<p class="where">In the χ² table, a and b count the documents of clusters 0 and 1 that hold the
-word, and c and d those that lack it.</p>"""
-TOKEN = re.compile(r'(?P<note>""".*?"""|#[^\n]*)|(?P<text>"[^"\n]*")|(?P<name>\w+)', re.DOTALL)
-SYMBOLS = {
-    "sum": "∑", "prod": "∏", "mu": "μ", "chi": "χ", "cdot": "·", "mid": "|", "ln": "ln", "Pr": "Pr",
-    "lVert": "‖", "rVert": "‖", ",": "",
-}  # fmt: skip
-LAYOUTS = {
-    r"\\text\{([^{}]*)\}": r"\1",
-    r"_\{([^{}]*)\}": r"<sub>\1</sub>",
-    r"\^\{([^{}]*)\}": r"<sup>\1</sup>",
-    r"\\frac\{([^{}]*)\}\{([^{}]*)\}": r'<span class="over"><span>\1</span><span>\2</span></span>',
-}
+STYLES = "page", "stepper", "lab"
+SCRIPTS = "morph", "stepper", "editor", "python", "lab"
+# With this policy, the browser itself refuses the page any request to another site.
+NEAR = "'self' http://localhost:* http://127.0.0.1:*"
+POLICY = "; ".join(
+    [
+        "default-src 'none'",
+        "form-action 'none'",
+        "style-src 'unsafe-inline' file:",
+        f"worker-src data: blob: {NEAR} {PYODIDE}",
+        f"script-src 'unsafe-inline' 'wasm-unsafe-eval' file: {NEAR} {PYODIDE}",
+        f"connect-src {NEAR} {PYODIDE}",
+    ]
+)
 
 
-def formula(latex: str) -> str:
-    """The little LaTeX that paper.toml uses, as HTML that needs no script and no font."""
-    html = re.sub(
-        r"\\([A-Za-z]+|,)", lambda m: SYMBOLS.get(m[1], m[0]), latex.replace(" - ", " − ")
-    )
-    for pattern, layout in LAYOUTS.items():  # from the innermost to the outermost
-        html = re.sub(pattern, layout, html)
-    return html
+def _chapter_link(file: str, words: str, in_site: bool) -> str:
+    """A browser shows Markdown raw, so in a clone a chapter's link leads to a note on that."""
+    built = file.replace(".md", ".html")
+    target = f'href="{built}"' if in_site else f'href="#chapters" data-built="{built}"'
+    return f"<a {target}>{words}</a>"
 
 
-def highlighted(source: str, here: Part) -> str:
-    """Python as HTML, in which a call links to the part that shows the function."""
-
-    def mark(token: re.Match[str]) -> str:
-        word, home = token[0], HOMES.get(token[0], here)
-        if token.lastgroup == "note":
-            return f"<i>{word}</i>"
-        if keyword.iskeyword(word):
-            return f"<b>{word}</b>"
-        if home is not here and token.string.startswith("(", token.end()):
-            return f'<a href="#{home.anchor}">{word}</a>'
-        return word
-
-    return TOKEN.sub(mark, escape(source, quote=False))
-
-
-def _section(part: Part, body: str) -> str:
-    files = dict.fromkeys(f"idcifs_ref/{name.partition(':')[0]}" for name in part.code)
-    links = " · ".join(f'<a href="../{file}">{file}</a>' for file in files)
+def _section(part: Part, in_site: bool) -> str:
+    chapter = _chapter_link(part.chapter, f"chapter {int(part.chapter[:2])}", in_site)
     return (
         f'<section id="{part.anchor}">\n<h2><a href="#{part.anchor}">{part.title}</a></h2>\n'
-        f'<p class="where">Section {part.section} · <a href="{part.chapter}">chapter '
-        f"{int(part.chapter[:2])}</a> · {links}</p>\n{body}\n</section>"
+        f'<p class="where">Section {part.section} · {chapter}</p>\n'
+        f"{_algorithm(part) if part.lines else _pair(part)}\n</section>"
     )
 
 
 def _pair(part: Part) -> str:
     shown = f'<p class="formula">{formula(part.formula)}</p>' if part.formula else ""
-    source = highlighted("\n\n".join(map(excerpt, part.code)), part)
-    return f'<div class="pair">\n<div>{shown}<p>{part.says}</p></div>\n<pre>{source}</pre>\n</div>'
+    code = "\n".join(code_block(reference, part.anchor) for reference in part.code)
+    return f'<div class="pair">\n<div>{shown}<p>{part.says}</p></div>\n<div>{code}</div>\n</div>'
 
 
-def _indented(line: str) -> str:
-    """A style that keeps a line's depth when it wraps."""
-    return f'style="--depth:{len(line) - len(line.lstrip())}"'
+def _whole_statements(rows: Iterable[Row]) -> list[Row]:
+    """The rows, with a statement that spans several made one, which then wraps as it needs to."""
+    joined: list[Row] = []
+    for row in rows:
+        if joined and (begun := joined[-1].statement).count("(") > begun.count(")"):
+            whole = f"{begun} {row.statement.strip()}".replace("( ", "(")
+            joined[-1] = Row(joined[-1].numbers + row.numbers, re.sub(r",? \)", ")", whole))
+        else:
+            joined.append(row)
+    return joined
 
 
-def _listing(part: Part) -> str:
+def _algorithm(part: Part) -> str:
     rows = []
-    for row in part.rows():
+    for row in _whole_statements(part.rows()):
         words = "".join(
             f'<p id="{part.anchor}-line{n}"><a href="#{part.anchor}-line{n}">{n}</a>'
-            f"<span {_indented(part.line(n))}>{part.line(n).strip()}</span></p>"
+            f"<span {indented(part.line(n))}>{part.line(n).strip()}</span></p>"
             for n in row.numbers
         )
-        statement = highlighted(row.statement.strip(), part).replace("(", "(<wbr>")
-        code = f"<code {_indented(row.statement)}>{statement}</code>" if statement else ""
+        statement = highlighted(row.statement.strip(), part.anchor).replace("(", "(<wbr>")
+        code = f"<code {indented(row.statement)}>{statement}</code>" if statement else ""
         rows.append(f'<div class="row"><div>{words}</div>{code}</div>')
     symbols = DOCSTRING.findall(excerpt(part.code[0]))[0].partition("\n\n")[2]
-    symbols = re.sub("`(.*?)`", r"<code>\1</code>", escape(" ".join(symbols.split())))
-    return "\n".join([f"<p>{part.says} {symbols}</p>", '<div class="listing">', *rows, "</div>"])
-
-
-def _stepper(part: Part, runs: Mapping[str, Iterable[Frame]]) -> str:
-    options = "".join(f"<option>{name}</option>" for name in runs)
-    frames = json.dumps(
-        [[frame._asdict() for frame in run] for run in runs.values()], ensure_ascii=False
+    return Template(asset("page/stepper.html")).substitute(
+        says=f"{part.says} {prose(symbols)}",
+        title=part.title,
+        rows="\n".join(rows),
+        recording=recording(part.anchor),
+        editor=algorithm_editor(part),
     )
-    frames = frames.replace(' {"lines"', '\n{"lines"').replace("<", r"\u003c")
-    return f"""<div class="stepper" role="group" aria-label="A run of {part.title}" hidden>
-<p class="says" aria-live="polite"></p>
-<div class="tables" tabindex="0" role="group" aria-label="The numbers at this step"></div>
-<div class="controls"><button class="back">Back</button><button class="next">Next</button>
-<input type="range" min="0" value="0" aria-label="Step"><span class="count"></span>
-<select aria-label="Run">{options}</select></div>
-<script type="application/json">{frames}</script>
-</div>{KEY_TO_CHI_SQUARE if "χ²" in frames else ""}"""
 
 
-def _header() -> str:
+def _helpers() -> str:
+    anchors = {reference: f"def-{short_name(reference)}" for reference in helpers()}
+    blocks = (f'<div id="{at}">{code_block(name, at)}</div>' for name, at in anchors.items())
+    opening = '<section id="helpers">\n<h2><a href="#helpers">The functions beneath</a></h2>'
+    says = "<p>The paper takes these for granted. The code above calls each of them.</p>"
+    return "\n".join([opening, says, *blocks, "</section>"])
+
+
+def _header(in_site: bool) -> str:
     def links(parts: Iterable[Part], numbered: bool = False) -> str:
         return " ".join(
             f'<a href="#{p.anchor}" title="{p.title}">{p.anchor[2:] if numbered else p.title}</a>'
             for p in parts
         )
 
-    texts = "".join(
-        f"<tr><th>{name}<td>{escape(text)}<td>{label}"
-        for name, text, label in tables.documents(Moment())[1:]
+    return Template(asset("page/header.html")).substitute(
+        title=TITLE,
+        chapters=_chapter_link("README.md", "chapters", in_site),
+        manual=_chapter_link("manual/lab.md", "manual", in_site),
+        algorithms=links(ALGORITHMS),
+        equations=links(EQUATIONS, numbered=True),
+        steps=links(STEPS),
     )
-    return f"""<header>
-<h1>{TITLE}</h1>
-<p>Hu, Milios and Blustein, <cite>Interactive Document Clustering Using Iterative Class-Based
-Feature Selection</cite> (2010), in our own words and with the paper's line numbers, beside the code
-that runs. Under each algorithm, <b>Next</b> steps through a recorded run; after that, so do
-<kbd>←</kbd> <kbd>→</kbd> <kbd>Home</kbd> <kbd>End</kbd> and a presenter's <kbd>Page Down</kbd>.
-Numbers that changed are <mark>marked</mark>. The <a href="README.md">chapters</a> explain them.</p>
-<nav><p>{links(ALGORITHMS)}</p><p><b>Equations</b> {links(EQUATIONS, numbered=True)}</p>
-<p>{links(STEPS)}</p></nav>
-<details><summary>The runs use {len(PENCIL)} model-written documents, with K = {K}, m = {M},
-f = {F} and g = {G}</summary><table>{texts}</table></details>
-</header>"""
 
 
-def side_by_side() -> str:
-    """The whole page."""
-    runs = recordings()
-    sections = [
-        _section(p, f"{_listing(p)}\n{_stepper(p, runs[p.anchor])}" if p.lines else _pair(p))
-        for p in PARTS.values()
+def side_by_side(in_site: bool = False) -> str:
+    """The whole page, for a clone or for the built site."""
+    script = "\n".join(asset(f"page/{name}.js") for name in SCRIPTS)
+    body = [
+        "<!-- Generated by walkthrough/build.py: edit walkthrough/builder/ instead. -->",
+        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
+        _header(in_site),
+        "<main>",
+        lab_section(),
+        *(_section(part, in_site) for part in PARTS.values()),
+        _helpers(),
+        "" if in_site else asset("page/chapters.html"),
+        "</main>",
+        f'<script>\n"use strict";\n{script}</script>',
     ]
-    style, script = asset("page.css"), asset("stepper.js")
-    notice = "<!-- Generated by walkthrough/build.py: edit walkthrough/builder/ instead. -->"
-    body = [notice, _header(), "<main>", *sections, "</main>", f"<script>\n{script}</script>"]
-    return page(TITLE, "\n".join(body), style)
+    return page(TITLE, "\n".join(body), "".join(asset(f"page/{name}.css") for name in STYLES))

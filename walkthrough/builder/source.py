@@ -7,6 +7,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from idcifs_ref.errors import InputError
+from walkthrough.lab.edits import find_definition, lines_of
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = re.compile(r'\n\n *>>> .*?(?=\n *""")', re.DOTALL)  # from the first to the last
@@ -16,21 +17,17 @@ FORMATTER_NOTES = re.compile(r"\n *# fmt: (on|off)|  # fmt: skip")
 
 def asset(name: str) -> str:
     """The text of a file that lies beside this one."""
-    return Path(__file__).with_name(name).read_text("utf-8")
+    return (Path(__file__).parent / name).read_text("utf-8")
 
 
 def definition(reference: str, folder: str = "idcifs_ref") -> str:
     """The source of `FILE:NAME`: a function, a class, `Class.method` or a module's constant."""
     file, _, name = reference.partition(":")
-    lines, node = _parsed(ROOT / folder / file)
-    for part in name.split("."):
-        members = {_name(child): child for child in getattr(node, "body", ())}
-        if part not in members:
-            raise InputError(f"{folder}/{file} defines no {name!r}")
-        node = members[part]
-    assert isinstance(node, ast.stmt)
-    first = min(each.lineno for each in [node, *getattr(node, "decorator_list", ())])
-    return dedent("\n".join(lines[first - 1 : node.end_lineno]))
+    lines, tree = _parsed(ROOT / folder / file)
+    node = find_definition(tree, name)
+    if not node:
+        raise InputError(f"{folder}/{file} defines no {name!r}")
+    return dedent("\n".join(lines[lines_of(node)]))
 
 
 def excerpt(reference: str) -> str:
@@ -43,12 +40,3 @@ def excerpt(reference: str) -> str:
 def _parsed(path: Path) -> tuple[list[str], ast.AST]:
     source = path.read_text("utf-8")
     return source.split("\n"), ast.parse(source)
-
-
-def _name(node: ast.stmt) -> str | None:
-    match node:
-        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
-            return name
-        case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
-            return name
-    return None

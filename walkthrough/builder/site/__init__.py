@@ -1,0 +1,1 @@
+"""The walkthrough as a static site, with a notebook for each chapter."""
