@@ -5,7 +5,7 @@ import re
 from enum import Enum, auto
 from os.path import splitext
 
-from idcifs_ref.corpora.tables import column_key
+from idcifs_ref.corpora.tables import HEADER_ROWS, column_key
 from idcifs_ref.errors import InputError
 
 
@@ -32,13 +32,17 @@ SUFFIXES = {
     Kind.XML: ".xml .rdf .rss .atom .svg",
 }
 BY_SUFFIX = {suffix: kind for kind, suffixes in SUFFIXES.items() for suffix in suffixes.split()}
+ENVELOPE = r"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d.*\n[\w-]+:"  # begins each message of a mailbox
 HEADERS = {
     Kind.PAGE: r"(?i)(<\?xml[^>]*>\s*)?<(!doctype html|html)[\s>]",
     Kind.XML: r"<\?xml ",
     Kind.JSON: r'(\[\s*)?\{\s*"[^"\n]*"\s*:',
     # RIS, PubMed, Web of Science's plain text, EndNote and BibTeX
     Kind.REFERENCES: r"TY  - |PMID- |FN .*\nVR |%0 |(?i:@(article|book|inproceedings|misc)\{)",
-    Kind.MAILBOX: r"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d.*\n[\w-]+:",
+    Kind.MAILBOX: rf"{ENVELOPE}(?s:.*)\n{ENVELOPE}",
+    # Mail as a server stores it. The paper's news begins "From:", and keeps its headers.
+    Kind.MAIL: rf"{ENVELOPE}|(?i:Return-Path|Delivered-To|Message-ID): .*\n[\w-]+:"
+    r"|Received: (from|by) \S+\.\S",
 }
 INSTEAD = {
     Kind.REFERENCES: "a list of references: export a CSV, and name its --text-column",
@@ -64,23 +68,26 @@ def kind_by_header(text: str, alone: bool) -> Kind:
     >>> kind_by_header("id,text\\n1,Wings", alone=True), kind_by_header("Wings, text", alone=True)
     (<Kind.TABLE: 4>, <Kind.TEXT: 1>)
     """
-    head = text[:65_536].lstrip()
+    text = text.lstrip()
     for kind, header in HEADERS.items():
-        if re.match(header, head):
+        if re.match(header, text):
             return kind
-    first_line = head.partition("\n")[0]
-    for delimiter in filter(first_line.__contains__, "\t,;|"):
-        names = set(map(column_key, next(csv.reader([first_line], delimiter=delimiter))))
-        prose = delimiter != "\t" and f"{delimiter} " in first_line
-        if "text" in names and (not prose or names & {"id", "label"}):
-            return Kind.TABLE
-        if alone and not prose and _has_columns(head, delimiter):
-            return Kind.TABLE
-    return Kind.TABLE if alone and column_key(first_line) == "text" else Kind.TEXT
+    lines = text[:65_536].split("\n") if alone else [text[:1000].partition("\n")[0]]
+    for n, line in enumerate(lines[:HEADER_ROWS]):
+        for delimiter in filter(line.__contains__, "\t,;|"):
+            names = set(map(column_key, next(csv.reader([line], delimiter=delimiter))))
+            prose = delimiter != "\t" and f"{delimiter} " in line
+            if "text" in names and (not prose or names & {"id", "label"}):
+                return Kind.TABLE
+            if n == 0 and not prose and _has_columns(lines, delimiter):
+                return Kind.TABLE
+    return Kind.TABLE if alone and column_key(lines[0]) == "text" else Kind.TEXT
 
 
-def _has_columns(head: str, delimiter: str) -> bool:
+def _has_columns(lines: list[str], delimiter: str) -> bool:
     """Whether the first rows are of one width. The last may have been cut, and does not count."""
-    first, *rows = filter(None, csv.reader(head.split("\n"), delimiter=delimiter))
+    first, *rows = filter(None, csv.reader(lines, delimiter=delimiter))
     named = all(map(str.strip, first[1:])) and len(list(filter(str.strip, first))) > 1
-    return named and len(rows) > 1 and all(len(row) >= len(first) for row in rows[:-1][:20])
+    return (
+        named and len(rows) > 1 and all(len(row) >= len(first) for row in rows[:-1][:HEADER_ROWS])
+    )

@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from io import StringIO
 from typing import Literal, NamedTuple
 
@@ -25,6 +26,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
+@lru_cache(maxsize=4096)
 def column_key(name: str) -> str:
     """What a column's name is matched by: case and blanks don't matter.
 

@@ -122,6 +122,7 @@ def test_an_id_column_that_repeats_is_not_used_unless_it_was_named(read):
         table("id, text", "{n}, {text}"),
         table('"Text";"Label"', '"{text}";x'),
         table("text", "{text}"),
+        table("Our notes\n\nid;text", "{n};{text}"),
         table("", '{{"text": "{text}"}}'),
     ],
 )
@@ -151,7 +152,7 @@ def test_prose_is_not_taken_for_a_table(read, line):
         ("a.nbib", "\nPMID- 1\nAB  - comet\n", "export a CSV"),
         ("a.ciw", "FN A database\nVR 1.0\nPT J\n", "export a CSV"),
         ("a.xml", '<?xml version="1.0"?>\n<a>comet</a>\n', "export a CSV"),
-        ("a.mbox", "From a@example.org Mon Jan  1 10:00:00 2024\nSubject: x\n\ncomet", ".eml"),
+        ("a.mbox", "From a@example.org Mon Jan  1 10:00:00 2024\nTo: b\n\nsky\n" * 2, ".eml"),
     ],
 )
 def test_records_of_many_lines_are_never_a_document_a_line(read, name, content, advice, renamed):
@@ -226,8 +227,9 @@ def mail(body, **options):
         ("a.eml", mail("naïve", cte="8bit", charset="latin-1"), "Café\n\nnaïve"),
         ("a.eml", mail(PAGE, subtype="html", cte="quoted-printable"), f"Café\n\n{SEEN}"),
         ("a.eml", "\ufeffSubject: Sky\r\nTo: a@example.org\r\n\r\nnaïve", "Sky\n\nnaïve"),
+        ("a", b"Return-Path: <a@example.org>\n" + mail("sky", cte="base64"), "Café\n\nsky"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_pages_and_mail_give_what_a_person_sees(read, name, content, text):
     assert read(name, content).texts == (text,)
