@@ -36,6 +36,10 @@ def test_the_closed_form_is_equation_5_to_the_last_bit():
         assert chi_square(present, sizes) == float(equation_5(present, sizes))
 
 
+def test_one_cluster_or_a_word_in_every_document_scores_0():
+    assert chi_square([2], [4]) == chi_square([2, 3], [2, 3]) == 0
+
+
 def test_only_presence_counts():
     corpus = Corpus([{"a": 9, "all": 1}, {"a": 1, "all": 1}, {"all": 5}, {"all": 1}])
     assert chi_square_scores(corpus, [0, 0, 1, 1], 2) == {"a": 4, "all": 0}

@@ -7,6 +7,7 @@ from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing import Pipe, Process, parent_process
+from multiprocessing.connection import wait
 from queue import SimpleQueue
 from threading import Thread, current_thread, main_thread
 from typing import Any, TypeVar
@@ -98,12 +99,19 @@ class _Pool(ThreadPoolExecutor):
         super().__init__(jobs)
         self.workers: list[Process] = []
         self._idle: SimpleQueue[Any] = SimpleQueue()
+        pipes = []
         for _ in range(jobs):
             ours, theirs = Pipe()
             self.workers.append(Process(target=_serve, args=[theirs], daemon=True))
             with theirs:
                 self.workers[-1].start()
-            self._idle.put(ours)
+            pipes.append(ours)
+        # On Windows a pipe ends with its worker only if the worker lived to take hold of it.
+        for pipe, worker in zip(pipes, self.workers, strict=True):
+            if worker.sentinel in wait([pipe, worker.sentinel]):
+                raise ChildProcessError(WORKER_DIED)
+            pipe.recv()
+            self._idle.put(pipe)
 
     def submit(self, fn: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
         return super().submit(self._pass_on, partial(fn, *args, **kwargs))
@@ -138,6 +146,7 @@ def _serve(pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=exit_with_parent, daemon=True).start()
     with suppress(EOFError, OSError):
+        pipe.send("ready")
         while True:
             try:
                 reply: object = pipe.recv()(), None

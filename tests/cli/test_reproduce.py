@@ -102,8 +102,10 @@ def test_figures_write_a_report_with_its_numbers_beside_it(idcifs, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_a_stopped_grid_leaves_no_worker_and_resumes(idcifs, tmp_path, stop):
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_a_stopped_grid_leaves_no_worker_and_resumes(idcifs, tmp_path, name):
+    stop = signal.Signals[name]
     arguments = ["reproduce", "tables", "--dataset", "vehicles", "--jobs", "2", "--json"]
     command = [sys.executable, "-m", "idcifs_ref", *arguments, "--runs", "5000"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
