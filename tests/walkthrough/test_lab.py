@@ -182,6 +182,12 @@ def test_a_broken_chi_square_is_found_at_equation_5_and_its_step_shows_it():
     assert "rain 4 of 4 0 of 4 0.500" in words_of(frame["view"][1])
 
 
+def test_clusters_that_are_only_numbered_otherwise_are_the_same_clusters():
+    page = Page(edits=edited("kmeans.py:start_kmeans", "in documents]", "in documents[::-1]]"))
+    assert "Algorithm 1, line 1" in page.text("verdict")
+    assert "the paper's all the same" in page.text("verdict")
+
+
 def test_a_formula_written_another_way_is_no_departure():
     page = Page(
         edits=edited(

@@ -130,6 +130,8 @@ def test_a_reader_pastes_six_sentences_is_the_user_and_breaks_chi_square(
 def test_errors_endless_loops_mistakes_and_the_reset(visit, pyodide):
     page = visit(f"?pyodide={pyodide.address}#eq5")
     page.click(f"{EDITOR} .edit")  # Running an edit starts the lab.
+    covers = "box => box.scrollHeight <= box.clientHeight + 1"  # Its copy has every line.
+    assert page.locator(f"{EDITOR} textarea").evaluate(covers)
     run_code(page, "def table_chi_square(a, b, c, d):\n    print('<b>', a)\n    return a / 0")
     settled(page)
     assert page.inner_text(f"{EDITOR} .faulty").strip() == "return a / 0"

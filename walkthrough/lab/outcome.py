@@ -156,17 +156,26 @@ def verdict(paper: Runs, changed: Runs) -> str:
     caption = (
         f"The first {MOST_DIFFERENCES} of {len(differences):,} differences" if more > 0 else ""
     )
-    movers = moved(paper.chosen.final.assignments, changed.chosen.final.assignments)
-    effect = "In the end the clusters are the paper's all the same."
-    if movers:
-        names = short_list([paper.ids[i] for i in movers], limit=8)
-        effect = f"In the end, {names} {'is' if len(movers) == 1 else 'are'} in another cluster."
     show = button("Show that step", "reveal", algorithm=fact.stepper, moment=fact.moment)
     return (
         f'<div class="departs"><p><b>The run first departs from the paper\'s at '
-        f'<a href="#{fact.place}">{title(fact.place)}</a></b>, in {fact.what}.</p>'
-        f"{table(caption, rows[: MOST_DIFFERENCES + 1])}"
-        f"<p>{effect} {show if fact.stepper else ''}</p></div>"
+        f'<a href="#{fact.place}">{title(fact.place)}</a></b>, in {fact.what}. '
+        f"{show if fact.stepper else ''}</p>"
+        f"{table(caption, rows[: MOST_DIFFERENCES + 1])}{_effect(paper, changed)}</div>"
+    )
+
+
+def _effect(paper: Runs, changed: Runs) -> str:
+    """How the final clusters differ. The same groups under other numbers are the same clusters."""
+    right, other = paper.chosen.final.assignments, changed.chosen.final.assignments
+    if len(set(zip(right, other, strict=True))) == len(set(right)) == len(set(other)):
+        return "<p>In the end the clusters are the paper's all the same.</p>"
+    movers = [paper.ids[i] for i in moved(right, other)]
+    theirs, yours = (views_of(each, [each.chosen.final])[0] for each in (paper, changed))
+    maps = theirs.compared_map("The paper's result") + yours.compared_map("Yours", right)
+    return (
+        f"<p>In the end, {short_list(movers, limit=8)} {'is' if len(movers) == 1 else 'are'} in "
+        f'another cluster.</p><div class="maps">{maps}</div>'
     )
 
 

@@ -61,6 +61,10 @@ class RoundView:
         title = f"The clusters of round {self.round.number}"
         return self._map(title, self.round.assignments, self.began_with)
 
+    def compared_map(self, title: str, other: Assignments | None = None) -> str:
+        """The round's clusters, with a halo on each document that `other` has elsewhere."""
+        return self._map(title, self.round.assignments, other)
+
     def previous_map(self) -> str:
         """The clusters that the round began with."""
         assert self.previous

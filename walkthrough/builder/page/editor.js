@@ -76,7 +76,7 @@ class Editor {
     const faulty = this.error && Math.min(this.error.line, lines.length) - 1;
     this.find(".lines").innerHTML = highlighted(this.box.value).map((html, i) => {
       const kind = i === faulty ? "faulty" : unchanged.has(lines[i]) ? "" : "edited";
-      return `<div class="${kind}">${html || " "}</div>`;
+      return `<div class="${kind}">${html}</div>`;
     }).join("");
   }
 

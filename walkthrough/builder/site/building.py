@@ -40,7 +40,7 @@ def _add_our_own_files(site: Path) -> None:
     (site / MARKER).touch()
     shutil.copyfile(site / "README.html", site / "index.html")
     (book / LAB.name).write_text(side_by_side(in_site=True), "utf-8")
-    (book / "lab").mkdir()
+    (book / "lab").mkdir(exist_ok=True)
     (book / "lab" / "sources.js").write_text(sources(), "utf-8")
     for chapter in CHAPTERS:
         (book / f"{chapter.stem}.ipynb").write_text(notebook(chapter), "utf-8")
