@@ -12,7 +12,14 @@ GRID = "display:grid;grid-template-columns:repeat(auto-fit,minmax(min(17em,100%)
 CARD = "padding:.6em 1em;border-radius:8px;background:#8882;overflow-wrap:anywhere"
 
 
-def cluster_cards(documents: Documents, clusters: Sequence[Summary]) -> str:
+def cluster_title(j: int, names: Sequence[str]) -> str:
+    """A cluster's number, and its name if it has one."""
+    return f"Cluster {j} ({one_line(names[j])})" if names and names[j] else f"Cluster {j}"
+
+
+def cluster_cards(
+    documents: Documents, clusters: Sequence[Summary], names: Sequence[str] = ()
+) -> str:
     """A card for each cluster: its share of the documents, its words and its typical documents."""
     cards = []
     for j, summary in enumerate(clusters):
@@ -24,7 +31,8 @@ def cluster_cards(documents: Documents, clusters: Sequence[Summary]) -> str:
         for filler, n in summary.repeated_texts.items():
             typical += f"<li>{n:,} times the one text <q>{text(one_line(filler, 150))}</q>"
         cards.append(
-            f'<div style="{CARD}"><b>Cluster {j}</b>: {counted(summary.size, "document")}'
+            f'<div style="{CARD}"><b>{text(cluster_title(j, names))}</b>: '
+            f"{counted(summary.size, 'document')}"
             f'<div style="{bar}"></div><p>{text(", ".join(summary.top_words))}</p>'
             f'<ul style="padding-left:1em;font-size:90%">{typical}</ul></div>\n'
         )

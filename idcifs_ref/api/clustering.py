@@ -1,7 +1,7 @@
 """`cluster`: check a request, run it, and say what played no role."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import wraps
 from typing import Any
 
@@ -16,10 +16,12 @@ from idcifs_ref.output.text import counted, short_list
 from idcifs_ref.sparse import normalized
 from idcifs_ref.trace import Clusterer, Ranker, Round
 
+MAX_CANDIDATES = 30  # for K
+
 
 def cluster(
     documents: Documents | Iterable[str],
-    k: int,
+    k: int | range,
     *,
     algorithm: str | Clusterer | None = None,
     ranker: Ranker | None = None,
@@ -34,6 +36,7 @@ def cluster(
     otherwise: str | None = None,
     answers: int | None = None,
     consensus: bool = False,
+    topics: Mapping[str, str | Iterable[str]] | None = None,
     constraints: Iterable[tuple[str, object, object]] | None = None,
     pairs: int | None = None,
     on_round: Callable[[Round], object] | None = None,
@@ -50,10 +53,14 @@ def cluster(
     is given a real word and returns "accept", "reject" or "dont-know". `answers` caps the words
     shown in all. `start_documents` are K ids, and replace the seed.
 
-    The rest is not in the paper. `consensus` takes the best of many runs of our EM. `constraints`
+    The rest is not in the paper. `consensus` is our leave-one-out EM. It takes `topics`, a dict
+    from a cluster's name to a few of its words, and can choose K from a `range`. `constraints`
     are links such as ("must", id, id) and ("cannot", id, id), or else the simulated user gives so
     many `pairs`. They go with the consensus; without it they choose the EM of Caruana's slides.
     """
+    if topics is not None and not consensus:
+        raise InputError("the paper's methods take no topics: add --consensus")
+    candidates, k = (k, _largest(k, consensus)) if isinstance(k, range) else (None, k)
     documents = prepared(documents, k)
     features = _feature_set(features, accept, user, answers)
     options: dict[str, Any] = {
@@ -71,14 +78,15 @@ def cluster(
     require_count("answers", answers or 0, least=0)
     start = start_of(documents, k, seed, start_documents)
     ours = consensus or constraints is not None or pairs is not None
-    asks, iterates = features == "interactive", features == "iterative" and not ours
+    asks = features == "interactive"
     by_labels = simulated and accept is None
+    selects = features in ("interactive", "iterative", "mean-tfidf") and not ours
     unused = {
-        "m": m is not None and not (asks or iterates or features == "mean-tfidf" or by_labels),
+        "m": m is not None and not (selects or by_labels),
         "f": f is not None and not asks,
         "g": g is not None and not asks,
         "otherwise": otherwise is not None and not (asks and simulated),
-        "ranker": ranker is not None and (ours or not (asks or iterates)),
+        "ranker": ranker is not None and (not selects or features == "mean-tfidf"),
         "seed": seed and start_documents is not None,
     }
     if names := [name for name in unused if unused[name]]:
@@ -88,14 +96,16 @@ def cluster(
 
         seeded = own_start(consensus, algorithm, features, start)
         require_distinct(documents.corpus, k)
-        request = Request(documents, seeded, constraints, pairs, on_round)
-        result = request.by_consensus(method, asked, answers) if consensus else request.by_em()
+        request = Request(documents, seeded, constraints, pairs, on_round, candidates)
+        result = (
+            request.by_consensus(method, asked, answers, topics) if consensus else request.by_em()
+        )
     else:
         run = run_to_end(
             rounds_of(method, documents.corpus, start, ideal, asked, answers), on_round
         )
         result = Result(documents, run, str(method), total_shown(run.rounds) if asks else None)
-    if empty := [j for j in range(k) if j not in result.assignments]:
+    if empty := [j for j in range(result.run.final.k) if j not in result.assignments]:
         warn(f"{counted(len(empty), 'cluster')} ended empty: {short_list(empty)}")
     return result
 
@@ -127,6 +137,16 @@ def start_of(documents: Documents, k: int, seed: int, ids: Iterable[object] | No
     if len(start) != k:
         raise InputError(f"K is {k}, but the number of start documents is {len(start)}")
     return start
+
+
+def _largest(candidates: range, consensus: bool) -> int:
+    """The largest K of a range that one can be chosen from."""
+    if not consensus:
+        raise InputError("the paper's methods take one K: to choose from a range, add --consensus")
+    if not 2 <= candidates.stop - candidates.start <= MAX_CANDIDATES or candidates.step != 1:
+        raise InputError(f"a range of K goes up in ones, and has 2 to {MAX_CANDIDATES} values")
+    require_count("K", candidates[0])
+    return candidates[-1]
 
 
 def _feature_set(features: str | None, accept: object, user: object, answers: int | None) -> str:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from textwrap import fill
 
-from idcifs_ref.api.cards import cluster_cards, count_table
+from idcifs_ref.api.cards import cluster_cards, cluster_title, count_table
 from idcifs_ref.api.notes import featureless, is_degenerate, notes
 from idcifs_ref.api.summary import Summary, summarize
 from idcifs_ref.corpora.documents import Documents
@@ -36,11 +36,19 @@ class Result:
     run: Run
     method: str  # in words
     shown: int | None = None  # f_total, if there was a user
+    names: tuple[str, ...] = ()  # if any cluster has one. The others have "".
 
     @property
     def assignments(self) -> Assignments:
         """Each document's cluster, counting from 0."""
         return self.run.final.assignments
+
+    @cached_property
+    def confidence(self) -> tuple[float, ...]:
+        """From 0 to 1, how sure each document's cluster is."""
+        from idcifs_ref.consensus.confidence import confidences  # slow to import
+
+        return tuple(round(p, 3) for p in confidences(self.documents.corpus, self.run.final))
 
     @property
     def features(self) -> list[str]:
@@ -77,23 +85,27 @@ class Result:
     def to_dict(self) -> dict[str, object]:
         """What `idcifs cluster --json` prints."""
         optional = {"metrics": self.metrics, "effort": self.effort}
+        names = [{"name": name} for name in self.names] or [{}] * self.run.final.k
         return {
             "method": self.method,
             "documents": list(self.documents.ids),
             "assignments": list(self.assignments),
+            "confidence": list(self.confidence),
             "features": self.features,
             "rounds": self.run.final.number,
             "stopped": self.run.stopped,
             "degenerate": is_degenerate(self.run.final),
             "featureless": featureless(self.documents, self.run.final),
             "notes": self.notes,
-            "clusters": [asdict(summary) for summary in self.clusters],
+            "clusters": [name | asdict(c) for name, c in zip(names, self.clusters, strict=True)],
             **{name: value for name, value in optional.items() if value is not None},
         }
 
     def to_csv(self) -> str:
-        """What `idcifs cluster --out` writes: id, cluster and, if there is one, label."""
-        return csv_text(self.documents.sheet(cluster=self.assignments))
+        """What `idcifs cluster --out` writes: id, cluster, any name, confidence, any label."""
+        named = {"name": [self.names[j] for j in self.assignments]} if self.names else {}
+        rows = self.documents.sheet(cluster=self.assignments, **named, confidence=self.confidence)
+        return csv_text(rows)
 
     def __repr__(self) -> str:
         clusters = (self._describe(j, summary) for j, summary in enumerate(self.clusters))
@@ -106,7 +118,7 @@ class Result:
     def _repr_html_(self) -> str:
         return (
             f"<p>{text(self._headline())}</p>".replace("\n", "<br>")
-            + cluster_cards(self.documents, self.clusters)
+            + cluster_cards(self.documents, self.clusters, self.names)
             + "".join(f"<p>{line}</p>" for line in self._scores())
             + (count_table(CORNER, self._confusion()) if self.metrics else "")
         )
@@ -125,9 +137,10 @@ class Result:
         return [line.format(**values) for values, line in lines if values]
 
     def _describe(self, j: int, summary: Summary) -> str:
+        title = cluster_title(j, self.names)
         if not summary.size:
-            return f"Cluster {j}: empty"
-        lines = [f"Cluster {j}: {counted(summary.size, 'document')}"]
+            return f"{title}: empty"
+        lines = [f"{title}: {counted(summary.size, 'document')}"]
         if summary.top_words:
             words = ", ".join(summary.top_words)
             lines.append(fill(words, WIDTH, initial_indent="  ", subsequent_indent="  "))

@@ -1,6 +1,8 @@
 """idcifs cluster"""
 
-from argparse import ArgumentParser, Namespace
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
 
 from idcifs_ref.api.clustering import cluster
 from idcifs_ref.cli.console import print_json, status, working
@@ -8,8 +10,10 @@ from idcifs_ref.cli.options import (
     CORPUS_HELP,
     add_method_options,
     add_reading_options,
+    add_topics_option,
     documents_from,
     list_encoding,
+    topics_from,
     word_list,
 )
 from idcifs_ref.corpora.documents import Documents
@@ -23,7 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     """Add the command's arguments."""
     add = parser.add_argument
     add("corpus", metavar="CORPUS", help=CORPUS_HELP)
-    add("-k", type=int, required=True, help="the number of clusters")
+    add("-k", type=_clusters, required=True, help="the number of clusters, or a range: 2-10")
     add("--features", choices=FEATURE_SETS, help="the feature set of Table 1 (default: iterative)")
     add_method_options(parser)
     parser.set_defaults(algorithm=None, m=None, f=None, g=None)  # so that an unused one is named
@@ -36,7 +40,8 @@ def configure(parser: ArgumentParser) -> None:
         help="the reply to a word outside the ideal set (default: reject)",
     )
     add = parser.add_argument_group("beyond the paper").add_argument
-    add("--consensus", action="store_true", help="the best of many runs: slower, and more accurate")
+    add("--consensus", action="store_true", help="leave-one-out EM: slower, and more accurate")
+    add_topics_option(add)
     add("--constraints", metavar="FILE", help="lines such as 'must ID ID' and 'cannot ID ID'")
     add("--pairs", metavar="N", type=int, help="have the simulated user give N constraints")
     add_reading_options(parser)
@@ -50,11 +55,11 @@ def run(options: Namespace) -> int:
     """Cluster, and show the result."""
     if options.out:
         inputs = [options.corpus, options.stop_words, options.accept, options.constraints]
-        require_writable(options.out, inputs, CLUSTERS)
+        require_writable(options.out, [*inputs, options.topics], CLUSTERS)
     if options.explain and options.json:
         raise InputError("--explain prints prose and --json prints only JSON: choose one")
     with working("Reading the documents and making the first clustering"):
-        documents = documents_from(options.corpus, options)
+        documents, topics = documents_from(options.corpus, options), topics_from(options)
         result = cluster(
             documents,
             options.k,
@@ -69,7 +74,8 @@ def run(options: Namespace) -> int:
             otherwise=options.otherwise,
             answers=options.answers,
             consensus=options.consensus,
-            constraints=_links(options, documents),
+            topics=topics,
+            constraints=_links(options, documents, topics or ()),
             pairs=options.pairs,
             on_round=lambda done: status(f"Round {done.number + 1} of at most {MAX_ROUNDS}"),
         )
@@ -86,11 +92,23 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _links(options: Namespace, documents: Documents) -> list[tuple[str, object, object]] | None:
+def _clusters(text: str) -> int | range:
+    """One K, or all from the first to the last."""
+    try:
+        if ends := re.fullmatch(r"(\d+) ?[-\N{EN DASH}] ?(\d+)", text):
+            return range(int(ends[1]), int(ends[2]) + 1)
+        return int(text)
+    except ValueError:
+        raise ArgumentTypeError(f"{text!r} is not a whole number or a range such as 2-10") from None
+
+
+def _links(
+    options: Namespace, documents: Documents, topics: Iterable[str]
+) -> list[tuple[str, object, object]] | None:
     """The constraints in a file, if one was named."""
     if options.constraints is None:
         return None
     from idcifs_ref.constraints.reading import read_constraints
 
     encoding = list_encoding(options.constraints, options)
-    return read_constraints(options.constraints, documents, encoding)
+    return read_constraints(options.constraints, documents, encoding, topics)

@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from pathlib import Path
 
 from idcifs_ref.corpora.documents import Documents
@@ -45,6 +46,20 @@ def add_method_options(parser: ArgumentParser) -> None:
     add = group.add_mutually_exclusive_group().add_argument
     add("--seed", type=int, default=0, help="chooses the start documents (default: 0)")
     add("--start-documents", type=id_list, metavar="ID,ID,...", help="K ids, instead of a seed")
+
+
+def add_topics_option(add: Callable[..., object]) -> None:
+    """The clusters that a person has in mind."""
+    add("--topics", metavar="FILE", help="for --consensus, lines such as 'sport: match goal'")
+
+
+def topics_from(options: Namespace) -> dict[str, list[str]] | None:
+    """The topics in a file, if one was named."""
+    if options.topics is None:
+        return None
+    from idcifs_ref.consensus.topics import read_topics
+
+    return read_topics(options.topics, list_encoding(options.topics, options))
 
 
 def id_list(text: str) -> list[str]:

@@ -1,79 +1,170 @@
-"""The consensus: of many runs, the one that agrees best with the user and the words. It is ours."""
+"""The consensus: a first clustering made from what many short runs of leave-one-out EM agree on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import sqrt
+from functools import cached_property, partial
+from itertools import combinations, islice
+from math import fsum, inf, log
+from operator import mul
 from random import Random
 
 from idcifs_ref.chi_square import rank_by_chi_square
-from idcifs_ref.consensus.em import Fit, balanced_counts, leave_one_out_em
-from idcifs_ref.consensus.numbering import numbered_like, renumbered
-from idcifs_ref.constraints.em import dealt, without_lone_words
-from idcifs_ref.constraints.links import NO_CONSTRAINTS, Constraints
-from idcifs_ref.constraints.placement import place_by_posteriors
+from idcifs_ref.consensus.classes import PRIOR_POWER, ScaledCorpus
+from idcifs_ref.consensus.em import SOFTNESS, LeaveOneOut, Pass, leave_one_out_em
+from idcifs_ref.constraints.em import dealt
 from idcifs_ref.corpus import Corpus
-from idcifs_ref.em_nb import feature_weights
-from idcifs_ref.feedback import feature_set
-from idcifs_ref.methods import Method, require_features
-from idcifs_ref.trace import MAX_ITERATIONS, Feedback, Round, unweighted
+from idcifs_ref.em_nb import certain
+from idcifs_ref.kmeans import cluster_means, kmeans
+from idcifs_ref.sparse import Vector
+from idcifs_ref.ties import argmax
+from idcifs_ref.trace import KMeansStep, Round, Table, finish, unweighted
 
-RUNS = 10
-PASSES = 6  # over the documents, in each run
-NO_FEEDBACK = Feedback()
+SPARE = (0, 1, 2)  # The runs have K clusters and so many more.
+RUNS = 3  # for each number of clusters
+PASSES = 6  # at most, in each run
+MARGIN = 0.95  # Spare clusters are worth it only if they cut the doubt to this share.
 
 
-@dataclass(frozen=True)
-class Consensus:
-    """A clustering, and the runs that it was chosen from."""
+def first_consensus(
+    corpus: Corpus, k: int, seed: int = 0, clusterer: LeaveOneOut | None = None
+) -> Round:
+    """Round 0, on every word. The clusterer's topic j is cluster j."""
+    clusterer, features = clusterer or LeaveOneOut(), unweighted(corpus.vocabulary)
+    committee = Committee(clusterer.scaled(corpus, features), k, clusterer, Random(seed))
+    # With words for every cluster, nothing is left to chance, and one run does best.
+    start = committee.deal(k) if k == 1 or not committee.unnamed(k) else committee.decide()
+    run = partial(leave_one_out_em, committee.corpus, start, clusterer.topics)
+    return finish(partial(run, clusterer.constraints), 0, k, features)
 
-    round: Round
-    runs: Sequence[Fit]  # best first
+
+def consensus_round(corpus: Corpus, k: int, seed: int = 0, m: int = 600) -> Round:
+    """The consensus as round 0 of Algorithm 5, with its m best words as the features."""
+    assignments = first_consensus(corpus, k, seed).assignments
+    return Round(0, k, assignments, unweighted(rank_by_chi_square(corpus, assignments, k)[:m]))
 
 
 @dataclass(frozen=True)
 class Committee:
-    """What stays the same from one consensus to the next. `corpus` has no lone words."""
+    """Short runs from random starts, some of them with clusters to spare."""
 
-    corpus: Corpus
+    corpus: ScaledCorpus
     k: int
-    seed: int = 0
-    m: int = Method.m
-    g: float = Method.g
-    constraints: Constraints = NO_CONSTRAINTS
+    given: LeaveOneOut
+    random: Random
 
-    def decide(self, feedback: Feedback = NO_FEEDBACK, after: Round | None = None) -> Consensus:
-        """Make short runs from random starts, and let the best of them run to its end.
+    def decide(self) -> Table:
+        """Make one clustering from the runs of each size, merge it down to K, and take the best."""
+        broken_by, starts = self.given.constraints.broken_by, [self.agreed(self.k)]
+        for spare in SPARE[1:]:
+            starts.append(self.run(self.agreed(self.k + spare), exploring=True).posteriors)
+        if self.given.constraints:  # The user may want what only one run found.
+            starts.append(min(self.runs, key=lambda run: broken_by(run.assignments)).posteriors)
+        found = [self.run(merged(start, self.k, self.named), exploring=False) for start in starts]
 
-        The clusters are numbered like those of the round that this one comes `after`.
-        An accepted word counts in both steps of EM, not only in Eq. 10's, so its weight is √g.
+        def cost(each: Pass) -> tuple[int, float]:
+            return broken_by(each.assignments), doubt(each) * (MARGIN if each is found[0] else 1)
+
+        return self.numbered(min(found, key=cost))
+
+    def run(self, start: Table, *, exploring: bool) -> Pass:
+        """The end of a short run. It is not told the constraints, so that they can judge it."""
+        passes = leave_one_out_em(self.corpus, start, self.given.topics, exploring=exploring)
+        *_, last = islice(passes, PASSES)
+        return last
+
+    @cached_property
+    def runs(self) -> Sequence[Pass]:
+        """RUNS runs with each number of clusters."""
+        sizes = [self.k + spare for spare in SPARE for _ in range(RUNS)]
+        return [self.run(self.deal(k), exploring=True) for k in sizes]
+
+    @cached_property
+    def votes(self) -> Sequence[Vector]:
+        """For each document, its posterior in each cluster of each run that it is likely in."""
+        return [
+            {f"{r}.{j}": p for r, row in enumerate(rows) for j, p in enumerate(row) if p > 0.05}
+            for rows in zip(*(run.posteriors for run in self.runs), strict=True)
+        ]
+
+    def agreed(self, k: int) -> Table:
+        """Algorithm 1 on the votes, from each run with k clusters: the best by Eq. 1."""
+        starts = [run.assignments for run in self.runs if len(run.priors) == k]
+        ends: list[KMeansStep] = []
+        for start in starts:
+            *_, last = islice(kmeans(self.votes, cluster_means(self.votes, start, k)), PASSES)
+            ends.append(last)
+        return certain(min(ends, key=lambda end: fsum(map(min, end.distances))).assignments, k)
+
+    def numbered(self, found: Pass) -> Table:
+        """Its posteriors, with the unnamed clusters in the order of their first documents."""
+        seen = (
+            j for j in dict.fromkeys([*found.assignments, *range(self.k)]) if j not in self.named
+        )
+        order = [j if j in self.named else next(seen) for j in range(self.k)]
+        return tuple(tuple([row[j] for j in order]) for row in found.posteriors)
+
+    @cached_property
+    def named(self) -> Sequence[int]:
+        """The clusters that the user gave words to."""
+        return [j for j, words in enumerate(self.given.topics) if words]
+
+    def unnamed(self, k: int) -> Sequence[int]:
+        """The others."""
+        return [j for j in range(k) if j not in self.named]
+
+    def deal(self, k: int) -> Table:
+        """A start. A document is shared among the topics whose words it has, or else is dealt.
+
+        It is dealt at random to a cluster that has no words. If there is none, it starts nowhere.
         """
-        corpus, k, random = self.corpus, self.k, Random(self.seed)
-        number = after.number + 1 if after else 0
-        words = feature_set(corpus.vocabulary, feedback, len(corpus.vocabulary))
-        features = feature_weights(words, set(feedback.accepted), sqrt(self.g))
-        require_features(Round(number, k, (), features))
-        vectors = balanced_counts(corpus, features)
-        starts = [dealt(len(corpus), k, random) for _ in range(RUNS)]
-        runs = [leave_one_out_em(vectors, features, start, k, PASSES) for start in starts]
-        runs.sort(key=lambda run: (self.objections(run, feedback), -run.likelihood))
-        best = renumbered(runs[0].assignments)
-        if after:
-            best = numbered_like(Round(number, k, best, features), after)
-        last = leave_one_out_em(vectors, features, best, k, MAX_ITERATIONS)
-        assignments = place_by_posteriors(last.posteriors, self.constraints)
-        done = Round(number, k, assignments, features, feedback, last.posteriors, last.passes)
-        return Consensus(done, runs)
-
-    def objections(self, run: Fit, feedback: Feedback) -> int:
-        """How many of the user's replies would be different if this run were what they wanted."""
-        broken = self.constraints.broken_by(run.assignments)
-        if not feedback.accepted and not feedback.rejected:
-            return broken
-        ideal = set(rank_by_chi_square(self.corpus, run.assignments, self.k)[: self.m])
-        return broken + len(set(feedback.accepted) - ideal) + len(set(feedback.rejected) & ideal)
+        vectors, unnamed, rows = self.corpus.vectors, self.unnamed(k), []
+        for x, card in zip(
+            vectors, dealt(len(vectors), len(unnamed) or 1, self.random), strict=True
+        ):
+            row = [0.0] * k
+            for j in self.named:
+                row[j] = fsum(x.get(word, 0.0) for word in self.given.topics[j])
+            if unnamed and not any(row):
+                row[unnamed[card]] = 1.0
+            total = fsum(row) or 1.0
+            rows.append(tuple([value / total for value in row]))
+        return tuple(rows)
 
 
-def consensus_round(corpus: Corpus, k: int, seed: int = 0, m: int = Method.m) -> Round:
-    """The consensus as round 0 of Algorithm 5, with its m best words as the features."""
-    assignments = Committee(without_lone_words(corpus), k, seed).decide().round.assignments
-    return Round(0, k, assignments, unweighted(rank_by_chi_square(corpus, assignments, k)[:m]))
+def merged(posteriors: Table, k: int, named: Sequence[int] = ()) -> Table:
+    """Join the two clusters that share the most documents, until K are left. Topics stay apart.
+
+    >>> merged(((1.0, 0.0, 0.0), (0.0, 0.5, 0.5)), 2)
+    ((1.0, 0.0), (0.0, 1.0))
+    """
+    columns = list(zip(*posteriors, strict=True))
+    while len(columns) > k:
+        pairs = [(a, b) for a, b in combinations(range(len(columns)), 2) if b not in named]
+        a, b = pairs[argmax([fsum(map(mul, columns[a], columns[b])) for a, b in pairs])]
+        columns[a] = tuple(map(fsum, zip(columns[a], columns[b], strict=True)))
+        columns[b] = columns[-1]  # The last cluster is a spare one, so no topic is renumbered.
+        columns.pop()
+    return tuple(zip(*columns, strict=True))
+
+
+def doubt(found: Pass) -> float:
+    """How unsure a document's words leave its cluster, over how unsure it is without them.
+
+    The likelihood prefers halving a large class to finding a small one. But the halves blend
+    into each other, and the small class stands apart. Both entropies fall as classes shrink.
+    """
+    sizes = [prior ** (1 / PRIOR_POWER) for prior in found.priors]
+    if len(set(map(argmax, found.posteriors))) < len(sizes):
+        return inf
+    by_words = (
+        entropy([(p / prior) ** SOFTNESS for p, prior in zip(row, found.priors, strict=True)])
+        for row in found.posteriors
+    )
+    return fsum(by_words) / len(found.posteriors) / entropy(sizes)
+
+
+def entropy(weights: Iterable[float]) -> float:
+    """−Σ p ln p, where each p is a weight's share of them all."""
+    positive = [weight for weight in weights if weight]
+    total = fsum(positive)
+    return -fsum([weight / total * log(weight / total) for weight in positive])

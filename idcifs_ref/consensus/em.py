@@ -1,91 +1,128 @@
-"""One run of the consensus: EM-NB in which no document is evidence for itself. This is ours.
+"""Leave-one-out EM: EM-NB in which no document is evidence for itself.
 
 On a few hundred documents, Algorithm 2 recognises each document by the counts that it gave to its
 own class, and so keeps it there. Here a document is taken out of the classes before it is judged.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from math import exp2, fsum, log2
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from operator import add, ne
 
+from idcifs_ref.consensus.classes import Classes, ScaledCorpus, ScaledModel, Topics, shares
+from idcifs_ref.constraints.links import NO_CONSTRAINTS, Constraints
+from idcifs_ref.constraints.placement import place_by_posteriors
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.em_nb import certain
-from idcifs_ref.sparse import Vector, weighted_sum
-from idcifs_ref.tfidf import unit_vector
+from idcifs_ref.methods import Method
 from idcifs_ref.ties import argmax
-from idcifs_ref.trace import Assignments, Features, Table
+from idcifs_ref.trace import MAX_ITERATIONS, Assignments, EMStep, Features, Round, Table
 
-WORDS = 10  # The average document counts as so many words, which keeps the posteriors soft.
-SMOOTHING = 0.2  # Eq. 3's added counts, as a share of the average class's real ones
+SETTLED = 0.005  # A pass that moves no more than this share of the documents is the last.
+PLACED = 2.0  # A document that the user placed counts as so many.
+SOFTNESS = 0.6  # A run that explores raises the likelihoods to this power, and has equal priors.
 
 
 @dataclass(frozen=True)
-class Fit:
-    """Where a run ended."""
+class Pass(EMStep):
+    """One pass over the documents. Each posterior was found without its own document."""
 
-    posteriors: Table
-    assignments: Assignments
-    likelihood: float  # log₂ of the probability of each document given the others, added up
-    passes: int
+    fitted: ScaledModel = field(default=ScaledModel(()), compare=False, repr=False)
 
-
-def balanced_counts(corpus: Corpus, features: Features) -> list[Vector]:
-    """Weighted counts, scaled to length 1 so that no long or repetitive document rules a class."""
-    vectors = [unit_vector(counts, features) for counts in corpus.counts]
-    factor = WORDS * len(vectors) / fsum(fsum(x.values()) for x in vectors)
-    return [{word: value * factor for word, value in x.items()} for x in vectors]
-
-
-class ClassCounts:
-    """The two halves of Eq. 3 for one class, kept up to date as documents leave and join."""
-
-    def __init__(self, vectors: Sequence[Vector], memberships: Sequence[float], added: Vector):
-        self.counts = dict(weighted_sum([added, *vectors], [1.0, *memberships]))
-        self.total = fsum(self.counts.values())
-
-    def log_likelihood(self, x: Vector, size: float, membership: float) -> float:
-        """log₂ P(x | the class without x), where x is in it with this membership."""
-        counts = self.counts
-        terms = [value * log2(counts[word] - membership * value) for word, value in x.items()]
-        return fsum(terms) - size * log2(self.total - membership * size)
-
-    def add(self, x: Vector, size: float, membership: float) -> None:
-        """Add this much of x, which may be less than nothing."""
-        counts = self.counts
-        for word, value in x.items():
-            counts[word] += membership * value
-        self.total += membership * size
+    @property
+    def model(self) -> ScaledModel:
+        """The classes after the pass, with every document in them."""
+        return self.fitted
 
 
 def leave_one_out_em(
-    vectors: Sequence[Vector], features: Features, start: Assignments, k: int, cap: int
-) -> Fit:
-    """Judge each document by all the others, and update the classes before the next is judged.
+    corpus: ScaledCorpus,
+    start: Table,
+    topics: Topics = (),
+    constraints: Constraints = NO_CONSTRAINTS,
+    *,
+    exploring: bool = False,
+) -> Iterator[Pass]:
+    """Judge each document by all the others, and update the classes before the next is judged."""
+    classes = Classes(corpus, start, topics)
+    posteriors, previous = start, None
+    placed: Mapping[int, int] = {}
+    for _ in range(MAX_ITERATIONS):
+        rows = []
+        for i in range(len(start)):
+            rows.append(posterior(classes, i, exploring=exploring))  # the E step for one document
+            if i not in placed:
+                classes.move(i, rows[-1])  # and the M step
+        before, posteriors = posteriors, tuple(rows)
+        assignments = place_by_posteriors(posteriors, constraints)
+        placed = placed_by_user(posteriors, assignments, constraints)
+        for i, j in placed.items():
+            classes.move(i, [PLACED * (j == other) for other in range(classes.k)])
+        model, assignments = classes.model(), refilled(assignments, posteriors, constraints)
+        yield Pass(model.priors or (), model.profiles, posteriors, assignments, before, model)
+        if previous and sum(map(ne, assignments, previous)) <= SETTLED * len(start):
+            return
+        previous = assignments
 
-    It stops after a pass over the documents that moves none, or after `cap` passes.
+
+def posterior(classes: Classes, i: int, *, exploring: bool = False) -> tuple[float, ...]:
+    """Eq. 4 for document i, from the classes without it."""
+    likelihoods = classes.log_likelihoods(i)
+    if exploring:
+        return shares([SOFTNESS * value for value in likelihoods])
+    return shares(list(map(add, classes.log_priors(classes.memberships[i]), likelihoods)))
+
+
+def placed_by_user(
+    posteriors: Table, assignments: Assignments, constraints: Constraints
+) -> dict[int, int]:
+    """The cluster of each document that is linked, or placed, or kept out of its likeliest one."""
+    named = {i for pair in constraints.must + constraints.cannot for i in pair}
+    named.update(i for i, _ in constraints.inside)
+    overruled = {i for i, _ in constraints.outside if argmax(posteriors[i]) != assignments[i]}
+    return {i: assignments[i] for i in sorted(named | overruled)}
+
+
+def refilled(assignments: Assignments, posteriors: Table, constraints: Constraints) -> Assignments:
+    """Give each empty cluster its likeliest free document.
+
+    A document that is alone in its class finds the class empty without it, and always leaves.
+
+    >>> refilled((0, 0, 0), ((0.9, 0.1), (0.6, 0.4), (0.8, 0.2)), NO_CONSTRAINTS)
+    (0, 1, 0)
     """
-    posteriors, sizes = list(certain(start, k)), [fsum(x.values()) for x in vectors]
-    added = dict.fromkeys(features, SMOOTHING * fsum(sizes) / k / len(features))
-    classes = [ClassCounts(vectors, column, added) for column in zip(*posteriors, strict=True)]
-    previous, assignments, passes = None, start, 0
-    evidence = [0.0] * len(vectors)
-    while assignments != previous and passes < cap:
-        passes += 1
-        for i, (x, size, old) in enumerate(zip(vectors, sizes, posteriors, strict=True)):
-            scores = [c.log_likelihood(x, size, p) for c, p in zip(classes, old, strict=True)]
-            evidence[i] = log_of_sum(scores)
-            posteriors[i] = tuple([exp2(score - evidence[i]) for score in scores])
-            for c, before, after in zip(classes, old, posteriors[i], strict=True):
-                c.add(x, size, after - before)
-        previous, assignments = assignments, tuple(map(argmax, posteriors))
-    return Fit(tuple(posteriors), assignments, fsum(evidence), passes)
+    found, sizes = list(assignments), Counter(assignments)
+    for j in sorted(set(range(len(posteriors[0]))) - set(sizes)):
+        if free := [
+            i for i, own in enumerate(found) if sizes[own] > 1 and i not in constraints.leader
+        ]:
+            i = free[argmax([posteriors[i][j] for i in free])]
+            sizes[found[i]] -= 1
+            found[i] = j
+    return tuple(found)
 
 
-def log_of_sum(logs: Sequence[float]) -> float:
-    """log₂ Σ 2^x, for powers too small for a float.
+@dataclass(frozen=True)
+class LeaveOneOut:
+    """Leave-one-out EM as an underlying algorithm, with what the user has said about the clusters.
 
-    >>> log_of_sum([-2000.0, -2000.0])
-    -1999.0
+    It does best on every word that was not rejected, so give Algorithm 5 an m to match.
     """
-    largest = max(logs)
-    return largest + log2(fsum([exp2(value - largest) for value in logs]))
+
+    topics: Topics = ()
+    constraints: Constraints = NO_CONSTRAINTS
+
+    def __call__(self, corpus: Corpus, features: Features, previous: Round) -> Iterator[Pass]:
+        """Start at the old posteriors, or the old clusters if there are none."""
+        start = previous.posteriors or certain(previous.assignments, previous.k)
+        counted = self.scaled(corpus, features)
+        return leave_one_out_em(counted, start, self.topics[: previous.k], self.constraints)
+
+    def scaled(self, corpus: Corpus, features: Features) -> ScaledCorpus:
+        """The documents on these features and the topics' words, which count as accepted."""
+        given = [word for words in self.topics for word in words]
+        weights = {word: max(features.get(word, 1.0), Method.g) for word in given}
+        return ScaledCorpus(corpus, {**features, **weights})
+
+    def __str__(self) -> str:
+        return "leave-one-out EM"

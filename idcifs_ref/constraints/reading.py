@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from idcifs_ref.constraints.links import Constraints, Pair
 from idcifs_ref.corpora.documents import Documents
@@ -11,7 +11,7 @@ from idcifs_ref.errors import InputError
 from idcifs_ref.output.files import AnyPath
 from idcifs_ref.output.text import one_line
 
-Link = tuple[str, object, object]  # "must" or "cannot", and two ids
+Link = tuple[str, object, object]  # "must" or "cannot", and two ids, or an id and a topic
 KINDS = {
     **dict.fromkeys(("must", "mustlink", "together"), "must"),
     **dict.fromkeys(("cannot", "cannotlink", "apart"), "cannot"),
@@ -20,8 +20,12 @@ DELIMITERS = "\t,;| "
 MAX_LINE = 10_000
 
 
-def constraints_of(links: Iterable[Link], documents: Documents) -> Constraints:
+def constraints_of(
+    links: Iterable[Link], documents: Documents, topics: Sequence[str] = ()
+) -> Constraints:
     """Links between ids, as links between positions. One that is given twice counts once.
+
+    One of a link's two ids may be the name of one of the `topics`, which are clusters 0, 1, ...
 
     >>> given = constraints_of([("must", 1, 3), ("must", "3", "1")], Documents(["a", "b", "c"]))
     >>> given.must
@@ -30,28 +34,39 @@ def constraints_of(links: Iterable[Link], documents: Documents) -> Constraints:
     if isinstance(links, str) or not isinstance(links, Iterable):
         raise InputError("constraints must be a list of links; read_constraints reads a file")
     pairs: dict[str, dict[Pair, None]] = {"must": {}, "cannot": {}}
+    places: dict[str, dict[Pair, None]] = {"must": {}, "cannot": {}}
+    names = [name for name in topics if name not in documents.ids]
     for link in links:
         match link:
             case (str(word), first, second) if kind := _kind(word):
-                a, b = sorted(map(documents.index, (first, second)))
-                pairs[kind][a, b] = None
+                if first in names:
+                    first, second = second, first
+                if second in names:
+                    places[kind][documents.index(first), topics.index(second)] = None
+                else:
+                    a, b = sorted(map(documents.index, (first, second)))
+                    pairs[kind][a, b] = None
             case _:
                 raise InputError(f"a constraint is ('must' or 'cannot', id, id), not {link!r}")
-    return Constraints(tuple(pairs["must"]), tuple(pairs["cannot"]))
+    return Constraints(*map(tuple, (*pairs.values(), *places.values())))
 
 
-def read_constraints(path: AnyPath, documents: Documents, encoding: str = "utf-8") -> list[Link]:
+def read_constraints(
+    path: AnyPath, documents: Documents, encoding: str = "utf-8", topics: Iterable[str] = ()
+) -> list[Link]:
     """The links in a file that has one on each line, such as `cannot d007 d012`."""
-    return parse_constraints(read_text(path, encoding), str(path), documents)
+    return parse_constraints(read_text(path, encoding), str(path), documents, topics)
 
 
-def parse_constraints(text: str, name: str, documents: Documents) -> list[Link]:
+def parse_constraints(
+    text: str, name: str, documents: Documents, topics: Iterable[str] = ()
+) -> list[Link]:
     """Lines above the first link that name no document are a title or a header.
 
     `#` begins a comment, unless it begins an id.
     """
     links: list[Link] = []
-    ids = set(documents.ids)
+    ids = {*documents.ids, *topics}
     for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
         where = f"{name}, line {number}"
         if len(line) > MAX_LINE:

@@ -44,7 +44,7 @@ def test_a_filler_is_one_text_and_no_topic_and_a_blank_has_no_cluster():
     assert any("'N/A' 8 times" in str(each.message) for each in caught)
     assert '8 times the one text "N/A"' in str(result) and "8 times" in result._repr_html_()
     assert [each.top_words[:1] for each in result.clusters] == [("wifi",), ("parking",), ()]
-    assert result.to_csv().splitlines()[-3:] == ["20,2", "21,", "22,"]
+    assert result.to_csv().splitlines()[-3:] == [f"20,2,{result.confidence[19]}", "21,,", "22,,"]
 
 
 @pytest.mark.parametrize(

@@ -54,11 +54,11 @@ def test_the_effort_is_the_words_that_the_user_saw(few, answers, f, batches):
     assert result.effort["shown"] == len(seen) == len(set(seen))
 
 
-def test_a_budget_is_spent_f_words_at_a_time_and_pairs_add_no_words(few):
-    result = cluster(few, 2, consensus=True, answers=7, f=5, m=20, pairs=3)
+def test_a_budget_limits_the_words_and_pairs_add_none(few):
+    result = cluster(few, 2, consensus=True, answers=4, f=5, m=20, pairs=3)
     shown = [word for each in result.run.rounds for word in each.feedback.shown]
-    assert [len(each.feedback.shown) for each in result.run.rounds] == [0, 5, 2, 0]
-    assert result.effort["shown"] == len(set(shown)) == 7 and len(result.links) == 3
+    assert [len(each.feedback.shown) for each in result.run.rounds] == [0, 4, 0]
+    assert result.effort["shown"] == len(set(shown)) == 4 and len(result.links) == 3
 
 
 @pytest.mark.parametrize(

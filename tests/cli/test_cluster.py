@@ -40,7 +40,7 @@ def test_users_text_stays_text_on_the_screen_and_in_the_csv(idcifs, corpus, tmp_
     out = tmp_path / "out.csv"
     shown = idcifs("cluster", corpus, "-k", 2, "--start-documents", "=1+1, c", "--out", out).out
     assert "\x1b" not in shown and "\\x1b[2Jpilots" in shown
-    assert out.read_text().splitlines()[:2] == ["id,cluster", "'=1+1,0"]
+    assert out.read_text().startswith("id,cluster,confidence\n'=1+1,0,0.")
 
 
 def test_a_stop_list_replaces_ours_however_it_was_saved(idcifs, corpus, tmp_path):
@@ -72,7 +72,7 @@ def test_an_input_is_never_overwritten(idcifs, corpus):
         ("", "required: COMMAND"),
         ("clutser", "invalid choice"),
         ("cluster vehicles", "required: -k"),
-        ("cluster vehicles -k two", "invalid int value: 'two'"),
+        ("cluster vehicles -k two", "'two' is not a whole number"),
         ("cluster missing.csv -k 2", "'missing.csv' is no file"),
         ("cluster vehicles -k 2 --stop-words missing.txt", "missing.txt: No such file"),
         ("cluster vehicles -k 2 --out missing/out.csv", "there is no folder missing"),
