@@ -22,7 +22,11 @@ def argmin(values: Sequence[float]) -> int:
 
 def argmax(values: Sequence[float]) -> int:
     """The index of the largest value; of tied values, the first."""
-    return argmin([-value for value in values])
+    good_enough = max(values) - TIE
+    j = 0
+    while values[j] < good_enough:
+        j += 1
+    return j
 
 
 def ranked(scores: Mapping[str, float]) -> list[str]:

@@ -1,10 +1,12 @@
 from dataclasses import replace
 from itertools import product
+from random import Random
 from statistics import fmean
 
 import pytest
 
 from idcifs_ref.corpora.text_files import read_word_list
+from idcifs_ref.corpus import Corpus
 from idcifs_ref.experiments.grid import Grid
 from idcifs_ref.experiments.samples import load_samples
 from idcifs_ref.experiments.tables import Setting, Tables, paper_values, reproduce_tables
@@ -68,7 +70,22 @@ def test_the_main_effects_show_on_the_sample_corpus():
     for algorithm in ALGORITHMS:
         basic, tfidf, iterative, interactive, ideal = columns(cells, algorithm)
         assert basic + 0.1 < tfidf
-        assert tfidf - 0.01 < iterative < interactive - 0.05 < ideal
+        assert max(tfidf, iterative) < interactive - 0.05 < ideal
+
+
+def test_dcifs_finds_the_telling_words_that_mean_tfidf_leaves_out():
+    """A topic's words come once to a document, and meaningless ones in bursts that score higher."""
+    random, labels = Random(0), "abc" * 30
+    counts = [
+        {f"{label}{n}": 1 for n in random.sample(range(12), 4)}
+        | {f"noise{n}": 2 for n in random.sample(range(40), 2)}
+        for label in labels
+    ]
+    sample = Sample("bursts", Corpus(counts), labels)
+    cells = reproduce_tables([sample], 6, Setting(m=30, f_values=(10,))).cells
+    for algorithm in ALGORITHMS:
+        _, tfidf, iterative, *_ = columns(cells, algorithm)
+        assert tfidf + 0.1 < iterative
 
 
 @pytest.mark.slow
@@ -81,6 +98,8 @@ def test_a_reduced_real_reproduction_is_in_order_and_near_the_paper(data_file):
         basic, tfidf, iterative, interactive, ideal = columns(tables.cells, algorithm)
         assert basic < tfidf < interactive and tfidf - 0.02 < iterative < interactive
         assert iterative < ideal
+    _, tfidf, iterative, *_ = columns(tables.cells, "kmeans")
+    assert tfidf + 0.03 < iterative  # The paper's gain is 0.05, and under EM-NB it has none.
     for measure in ("nmi", "accuracy"):  # One sample and six runs are rougher than the full tables.
         gaps = list(map(abs, tables.differences(measure)))
         assert len(gaps) == 40 and fmean(gaps) < 0.1
