@@ -1,5 +1,8 @@
 """The seams of `cluster`: a reader's own parts, the options that it names, and how it ends."""
 
+import re
+import subprocess
+
 import pytest
 
 from idcifs_ref import InputError, InputWarning, cluster, read_corpus
@@ -89,3 +92,13 @@ def test_a_run_says_converged_only_if_its_last_round_moved_nothing(options):
     run = cluster(VEHICLES.subset(range(0, 128, 2)), 2, **options).run
     unmoved = run.rounds[-1].assignments == run.rounds[-2].assignments
     assert (run.stopped == "converged") == unmoved
+
+
+@pytest.mark.slow
+def test_the_chapters_three_variants_run_from_an_installed_wheel(installed, repository, tmp_path):
+    chapter = (repository / "walkthrough" / "15-your-own-variant.md").read_text("utf-8")
+    more = ">>> list(compare(vehicles, users, 2).scores)\n['IDCIFS', 'one error in ten']\n"
+    (tmp_path / "chapter.txt").write_text(re.sub(r"(?m)^```.*$", "", chapter) + more, "utf-8")
+    command = [installed / "python", "-IX", "utf8", "-m", "doctest", "chapter.txt"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout

@@ -64,3 +64,18 @@ def tables_chart() -> str:
         for dataset, lines in series.items()
     ]
     return line_chart("NMI in Tables 2 and 3, ours and the paper's", panels, 2, (430, 250))
+
+
+def variants_chart() -> str:
+    """The table of gains in chapter 15."""
+    chapter = (RESULTS.parent / "15-your-own-variant.md").read_text("utf-8")
+    table = re.findall(r"^\| (.+) \|$", chapter.partition("## What we found")[2], re.MULTILINE)
+    (datasets, *variants) = zip(*(row.split(" | ") for row in table), strict=True)
+    series = []
+    for n, (name, *cells) in enumerate(variants):
+        means, margins = zip(*(map(float, cell.split(" ±")) for cell in cells), strict=True)
+        points = [(x + (n - 1) / 5, mean) for x, mean in enumerate(means)]
+        pairs = zip(points, margins, strict=True)
+        series += [Series(name, [at], colour_of(n), n, margins=[margin]) for at, margin in pairs]
+    panel = Panel("", "dataset", "gain in NMI", series, categories=datasets[1:], y_span=[0])
+    return line_chart("Three variants, with 95% intervals", [panel], size=(460, 240))

@@ -201,6 +201,7 @@ PICTURES: dict[str, Callable[[], str]] = {
     "user-setting": partial(user, "Accepts game, screen, repair…", "setting.txt"),
     "meta-map": lambda: clusterings_map(_meta()),
     "meta-dendrogram": lambda: dendrogram(_meta()),
+    "variants": measured.variants_chart,
     "constraints": measured.constraints_chart,
     "cannot-link": partial(
         link_weights, "λ, if d1 and d5 belong apart", Constraints(cannot=D1_AND_D5)
