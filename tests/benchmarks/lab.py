@@ -55,19 +55,28 @@ def main(pyodide):
     folder = pyodide.absolute().relative_to(ROOT).as_posix()
     address = f"http://127.0.0.1:{server.server_port}/walkthrough/side-by-side.html"
     with sync_playwright() as driver:
-        options = {"executable_path": shutil.which("chromium")}
-        page = driver.chromium.launch(
-            args=["--disable-background-networking"], **options
-        ).new_page()
+        browser = driver.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        system, page = browser.new_browser_cdp_session(), browser.new_page(reduced_motion="reduce")
+
+        def cpu():
+            """Seconds, in the processes that run the page and its worker."""
+            processes = system.send("SystemInfo.getProcessInfo")["processInfo"]
+            return sum(each["cpuTime"] for each in processes if each["type"] == "renderer")
+
         page.goto(f"{address}?pyodide=/{folder}")
-        began = perf_counter()
+        began, used = perf_counter(), cpu()
         page.evaluate("run()")
-        print(f"start: {perf_counter() - began:.1f} s")
+        print(f"start: {perf_counter() - began:.1f} s, CPU {cpu() - used:.1f} s")
         for name, changes in setups():
             page.evaluate("changes => adopt({ ...FIRST, ...changes })", changes)
-            for what in ("run", "step"):
+            for what, part in (("run", "#lab"), ("step", "#alg5 .stepper")):
+                page.locator(part).evaluate("part => part.scrollIntoView()")
+                used = cpu()
                 times = [page.evaluate(TIMED, [what, n]) for n in range(REPEATS)]
-                print(f"{name}, {what}: median {median(times):.0f} ms, worst {max(times):.0f} ms")
+                mean = 1000 * (cpu() - used) / REPEATS
+                print(f"{name}, {what}: median {median(times):.0f} ms, mean CPU {mean:.0f} ms")
 
 
 if __name__ == "__main__":

@@ -25,8 +25,11 @@ const editors = [...document.querySelectorAll("[data-reference]")].map((element)
     if (text === undefined) delete setup.edits[element.dataset.reference];
     else setup.edits[element.dataset.reference] = text;
     if (stuck) halt(""); // This is the mended loop, most likely.
-    if (lab.matches(".started") || text !== undefined) run();
+    if (hasStarted() || text !== undefined) run();
   }));
+
+// Has Python ever loaded? Until it has, the page shows the recorded runs.
+const hasStarted = () => document.body.matches(".started");
 
 // The bar at the foot of the screen, with at most one thing to do about its message.
 function notify(message = "", action = "", onclick = null) {
@@ -38,7 +41,7 @@ function notify(message = "", action = "", onclick = null) {
 
 function setState(state, status = "") {
   lab.dataset.state = state;
-  form.querySelector("fieldset").disabled = !lab.matches(".started");
+  form.querySelector("fieldset").disabled = !hasStarted();
   document.getElementById("status").textContent = status;
 }
 
@@ -48,11 +51,11 @@ async function load() {
   notify("Loading Python…", "Cancel", () => halt("Python was not loaded.", "Try again"));
   try {
     await mine.load();
-    lab.classList.add("started");
+    document.body.classList.add("started");
     setState("live");
     notify();
   } catch (error) {
-    const still = lab.matches(".started") ? "" : " The recorded runs below need no network.";
+    const still = hasStarted() ? "" : " The recorded runs below need no network.";
     if (!(error instanceof Stopped)) halt(error.message + still, "Try again");
   }
 }
@@ -94,13 +97,13 @@ async function run() {
   changed = true;
   if (running) return;
   running = lab.ariaBusy = true;
-  if (!lab.matches(".started")) recall();
+  if (!hasStarted()) recall();
   while (changed) {
     changed = false;
     listChanges();
     await (loading ??= load());
     if (changed) continue;
-    if (lab.matches(".started")) remember();
+    if (hasStarted()) remember();
     hasRunEdits ||= Object.keys(setup.edits).length > 0;
     const reply = await ask({ setup, mistake: mistakes[setup.mistake] });
     if (reply && !changed) show(reply);
