@@ -82,8 +82,9 @@ def _class_in(files: Files, strays: list[str], *, packed: bool) -> Download:
                 students.setdefault(student, {}).update(own)
         elif GRADEBOOK not in inside and not name.endswith(SUFFIX):
             strays.append(name)
-    several = any(each.id for each in students) or sum(map(holds_code, students.values())) > 1
-    return students if several or not (packed or None in workers) else {}
+    with_code = [each for each in students if holds_code(students[each])]
+    is_class = len(with_code) > 1 or any(each.id for each in with_code)
+    return students if is_class or not (packed or None in workers) else {}
 
 
 def _owner(name: str, inside: Files) -> Student | None:

@@ -77,8 +77,12 @@ def _grade(name: str, files: Files, notes: list[str], course: Course, marker: Ma
     if documents := [p for p in files if p.lower().endswith(DOCUMENTS) and p not in work.paths]:
         has_code = any(original_name(path) not in work.answers for path in work.paths)
         (notes if has_code else doubts).append(f"Not read: {short_list(documents)}.")
-    # What is in doubt holds a mark back, unless the work is right as it is.
-    in_question = [m for m in marks if m.is_function or PERSONAL in map(original_name, work.rivals)]
+    manifests = b"".join(named(files, MANIFEST).values())
+    if is_foreign := manifests and course.id.encode() not in manifests:
+        doubts.append(f"Its {MANIFEST} is not this handout's.")
+    # A doubt holds the mark back, unless all that it could have affected is right as it is.
+    affects_all = is_foreign or PERSONAL in map(original_name, work.rivals)
+    in_question = [mark for mark in marks if affects_all or mark.is_function]
     held = [mark.attention for mark in marks]
     (held if any(mark.score < mark.points for mark in in_question) else notes).extend(doubts)
     if not work.files and not work.paths:

@@ -18,6 +18,7 @@ MAX_STUDENTS = 500
 NAME_COLUMNS = ("student", "full name", "name", "student name", "first name", "firstname")
 SURNAME_COLUMNS = ("last name", "lastname", "surname")
 ID_COLUMNS = ("email address", "email", "username", "sis login id", "id number", "id", "identifier")
+CANVAS_COLUMNS = "student,lastname,firstname,id,sis user id,sis login id,section"  # in its order
 NOT_STUDENTS = ("", "points possible", "student, test", "test student")  # rows that Canvas adds
 Item = TypeVar("Item")
 
@@ -60,12 +61,12 @@ class Roster:
         most, second_row = 100.0, []  # Moodle's gradebook gives a new item this maximum
         if "identifier" in keys:  # Moodle's grading worksheet
             kept, column = [*kept, "last modified (grade)"], "Grade"
-            most = _number(next(iter(self.rows.values())).get("maximum grade")) or out_of
+            most = _maximum(next(iter(self.rows.values())).get("maximum grade", ""))
         elif _is_canvas(keys):
-            kept = keys[: keys.index("section") + 1]
+            kept = [key for key in CANVAS_COLUMNS.split(",") if key in keys]
             pattern = re.escape(column_key(column)) + r"( \(\d+\))?"
             column = next((h for h in self.header if re.fullmatch(pattern, column_key(h))), column)
-            most = _number(self.points_possible.get(column_key(column))) or out_of
+            most = _maximum(self.points_possible.get(column_key(column)) or "0") or out_of
             second_row = [["Points Possible", *[""] * (len(kept) - 1), most]]
         names = dict(zip(keys, self.header, strict=True))
         heading = [*(names.get(key, key.capitalize()) for key in kept), column]
@@ -150,10 +151,11 @@ def _first(row: Mapping[str, str], keys: Iterable[str]) -> str:
 
 
 def _is_canvas(keys: Sequence[str]) -> bool:
-    return keys[0] in ("student", "lastname") and "id" in keys and "section" in keys
+    return ("student" in keys or "lastname" in keys) and "id" in keys and "section" in keys
 
 
-def _number(cell: str | None) -> float:
-    """A maximum, as any language writes it, or 0. Both systems give it two decimals."""
-    match = re.fullmatch(r"([\d.,\s]+?)(?:[.,](\d\d?))?", cell or "")
-    return float(f"{re.sub(r'[^0-9]', '', match[1])}.{match[2] or 0}") if match else 0
+def _maximum(cell: str) -> float:
+    """A maximum, as any language writes it. Both systems give it two decimals."""
+    if not (match := re.fullmatch(r"(\d[\d.,\s]*?)(?:[.,](\d\d?))?", cell)):
+        raise InputError(f"the roster must give the assignment's maximum in points, not {cell!r}")
+    return float("".join(filter(str.isdigit, match[1])) + f".{match[2] or 0}")

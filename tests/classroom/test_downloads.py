@@ -177,7 +177,7 @@ def test_stray_files_do_not_make_a_class_one_student():
     "files",
     [
         WORK | {"tests/test_3_kmeans.py": b"", "briefs/3.md": b"", "report.pdf": b""},
-        {"kmeans.py": DONE, "mine.py": b""},
+        {"kmeans.py": DONE, "mine.py": b"", "run_2025_11_log.txt": b""},
         {"handout/paper/kmeans.py": BLANK, "mine/paper/kmeans.py": DONE},
         WORK | {"original.zip": zipped({"paper/kmeans.py": BLANK})},
     ],

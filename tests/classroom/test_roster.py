@@ -80,6 +80,16 @@ def test_moodles_worksheet_is_filled_in_within_its_maximum():
     ]
 
 
+def test_a_worksheet_whose_grade_is_not_in_points_is_refused():
+    with pytest.raises(InputError, match="maximum in points"):
+        roster(WORKSHEET.replace("Maximum Grade", "Scale")).for_import({}, 14, "unused")
+
+
+def test_canvass_columns_are_put_back_in_its_order():
+    table = roster("Section,Notes,ID,Student\nA,,1,Ann Lee\n").for_import({"Ann Lee": 3}, 4, "New")
+    assert table[::2] == [["Student", "ID", "Section", "New"], ["Ann Lee", "1", "A", 3]]
+
+
 def test_any_other_roster_gets_percentages():
     table = roster(PARTICIPANTS).for_import({"Bo Ng": 7}, 14, "New")
     assert table[::2] == [

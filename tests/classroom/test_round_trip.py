@@ -14,6 +14,7 @@ import pytest
 
 from idcifs_ref.classroom.gradescope import write_autograder
 from idcifs_ref.classroom.handout import handout_files, write_handout
+from idcifs_ref.classroom.settings import new_course
 from tests.classroom.test_downloads import notebook, saved, tarred, zipped
 
 pytestmark = pytest.mark.slow
@@ -249,7 +250,11 @@ def test_numbered_sheets_are_named_by_the_students_and_sharing_one_is_noted(idci
     work = Work(2)
     for name, number in {"ann": 0, "bo": 1, "cy": 1}.items():
         saved({"work.zip": zipped(work.done(number))}, f"class/{name}")
-    students = idcifs("assignment", "grade", "class", "--json").json["students"]
+    other = handout_files(new_course("mine.toml", seed=1, students=3), solved=True)
+    other["personal.toml"] = other["key/sheet-03.toml"]
+    saved({"work.zip": zipped(other)}, "class/di")
+    *students, di = idcifs("assignment", "grade", "class", "--json").json["students"]
+    assert "is not this handout's" in di["attention"]
     assert [each["score"] for each in students] == [work.total] * 3
     shared = [[note for note in each["notes"] if "sheet" in note] for each in students]
     assert shared == [[], *([f"The sheet sheet-02 was also used by {n}."] for n in ("cy", "bo"))]
