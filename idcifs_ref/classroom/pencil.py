@@ -28,7 +28,7 @@ th:first-child, td:first-child { text-align: left; }
 GRID_STYLE = """
 @page { size: landscape; margin: 1cm; }
 body { font-size: 10px; line-height: 1.2; padding: 0; }
-th, td { padding: 1px .4rem; }
+th, td { padding: 1px .3rem; white-space: nowrap; }
 tr:nth-child(even) { background: #f1f3f6; }
 """
 
@@ -94,9 +94,10 @@ def _page(drawn: Mapping[str, Sequence[Exercise]], *, key: bool) -> str:
 
 def _grid(drawn: Mapping[str, Sequence[Exercise]]) -> str:
     """A row of final answers for each student, to mark a pile of sheets from."""
+    note = "The final answers, in the order that they are asked for. The key has the working."
     heading = ["", *(exercise.title for exercise in next(iter(drawn.values())))]
     rows = [[name, *(exercise.answer for exercise in sheet)] for name, sheet in drawn.items()]
-    return page("Answer grid", _html([heading, *rows]), GRID_STYLE)
+    return page("Answer grid", _html(note) + _html([heading, *rows]), GRID_STYLE)
 
 
 def _html(block: Block) -> str:

@@ -90,7 +90,7 @@ def submission_of(student: str, files: Files, set_course: Course) -> Submission:
 
 def _versions(files: Files, set_course: Course) -> Iterator[tuple[str, Version]]:
     """Each file that could stand for one of the handout's, with that one's name."""
-    tasks, blank = tasks_of(set_course.assignments), package(set_course.assignments)
+    tasks = tasks_of(set_course.assignments)
     unanswered = personal_files(replace(set_course, sheets=())).get(PERSONAL, "").encode().split()
     for path, data in files.items():
         name = original_name(path)
@@ -109,10 +109,8 @@ def _versions(files: Files, set_course: Course) -> Iterator[tuple[str, Version]]
                 if name == f"{module}.py":  # One that cannot be parsed has been worked on.
                     yield name, Version(done if statements or not data else len(bodies), path, data)
                 elif done and name not in MODULES:  # It loses to its equal in the right place.
-                    yield (
-                        f"{module}.py",
-                        Version(done - 0.5, path, _moved(statements, blank[module])),
-                    )
+                    moved = _moved(statements, package(set_course.assignments)[module])
+                    yield f"{module}.py", Version(done - 0.5, path, moved)
 
 
 def _likelihood(version: Version) -> tuple[object, ...]:
