@@ -162,7 +162,8 @@ def test_a_class_of_thirty_goes_from_moodle_to_moodle(idcifs):
 
 
 def python_310():
-    found = [shutil.which("python3.10"), *Path.home().glob(".pyenv/versions/3.10*/bin/python3.10")]
+    found = [shutil.which("python3.10", path=folder) for folder in os.get_exec_path()]
+    found += Path.home().glob(".pyenv/versions/3.10*/bin/python3.10")
     for python in filter(None, found):
         if subprocess.run([python, "-V"], capture_output=True).returncode == 0:
             return python
