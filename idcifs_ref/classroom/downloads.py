@@ -11,6 +11,7 @@ from typing import IO, Any
 
 from idcifs_ref.classroom.course import course, tasks_of
 from idcifs_ref.classroom.harness import PACKAGE
+from idcifs_ref.classroom.personal import ANSWERS as PERSONAL
 from idcifs_ref.classroom.roster import Student
 from idcifs_ref.classroom.settings import SUFFIX
 from idcifs_ref.classroom.submissions import MODULES, Files, original_name
@@ -55,10 +56,10 @@ def read_download(source: AnyPath, student: str | None = None) -> tuple[Download
     return {Student(student or ARCHIVE.sub("", path.name)): files}, True
 
 
-def holds_code(files: Files) -> bool:
-    """Whether there is a module with tasks, a notebook, or something unread that may hide one."""
+def holds_work(files: Files) -> bool:
+    """Whether there is a file to work in, a notebook, or something unread that may hide one."""
     names = {original_name(path) for path in files}
-    return bool(names & MODULES) or any(
+    return bool(names & {*MODULES, PERSONAL}) or any(
         p.endswith(".ipynb") or isinstance(files[p], str) for p in files
     )
 
@@ -70,7 +71,7 @@ def _class_in(files: Files, strays: list[str], *, packed: bool) -> Download:
         top, slash, below = path.partition("/")
         entries.setdefault(top + slash, {})[below] = content
     owners = {name: _owner(name, inside) for name, inside in entries.items()}
-    workers = {owners[name] for name in entries if holds_code(_under(name, entries[name]))}
+    workers = {owners[name] for name in entries if holds_work(_under(name, entries[name]))}
     students: Download = {}
     for name, inside in entries.items():
         if owner := owners[name]:
@@ -82,8 +83,8 @@ def _class_in(files: Files, strays: list[str], *, packed: bool) -> Download:
                 students.setdefault(student, {}).update(own)
         elif GRADEBOOK not in inside and not name.endswith(SUFFIX):
             strays.append(name)
-    with_code = [each for each in students if holds_code(students[each])]
-    is_class = len(with_code) > 1 or any(each.id for each in with_code)
+    with_work = [each for each in students if holds_work(students[each])]
+    is_class = len(with_work) > 1 or any(each.id for each in with_work)
     return students if is_class or not (packed or None in workers) else {}
 
 
@@ -98,7 +99,7 @@ def _owner(name: str, inside: Files) -> Student | None:
     )
     if original_name(stem) in ("", PACKAGE, "handout") or original_name(name) in MODULES:
         return None
-    is_output = GRADEBOOK in inside and not holds_code(inside)
+    is_output = GRADEBOOK in inside and not holds_work(inside)
     is_teachers = name.lower().endswith(TEACHERS_FILES) and not TASK.search(repr(inside[""]))
     return None if is_output or is_teachers else Student(stem)
 

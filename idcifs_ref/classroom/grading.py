@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from idcifs_ref.classroom.course import MANIFEST, VERSION, Course, chosen
-from idcifs_ref.classroom.downloads import Download, holds_code, read_download
+from idcifs_ref.classroom.downloads import Download, holds_work, read_download
 from idcifs_ref.classroom.gradebook import Gradebook
 from idcifs_ref.classroom.marker import MEMORY, TIMEOUT, Marker
 from idcifs_ref.classroom.marks import Grade
@@ -46,7 +46,7 @@ def grade(
     """
     enrolled = read_roster(roster, encoding) if roster else None
     download, single = read_download(folder, student)
-    if student is None and not any(map(holds_code, download.values())):
+    if student is None and not any(map(holds_work, download.values())):
         raise InputError(f"{folder} holds no submission: found none of a handout's Python files")
     path = Path(folder).resolve()
     near = [Path(), *path.parents[:2], *([] if single else [path])]

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 from hashlib import sha256
+from itertools import accumulate, pairwise
 from os.path import abspath
 from pathlib import Path
 from typing import Any
@@ -106,10 +107,12 @@ def _course(settings: Settings, only: Only) -> Course:
         points = _points(each)
         for key, value in settings.get("points", ()):
             name = f"{each.name}.{key}" if key in KINDS else key
-            points |= {name: value} if name in points else {}
+            points |= {name: round(value, 2)} if name in points else {}
             automatic = {name: n for name, n in points.items() if not name.endswith(".questions")}
             if key == each.name and (before := sum(automatic.values())):
-                points |= {name: n * value / before for name, n in automatic.items()}
+                ends = [round(n * value / before, 2) for n in accumulate(automatic.values())]
+                shares = (round(end - start, 2) for start, end in pairwise([0, *ends]))
+                points |= zip(automatic, shares, strict=True)  # rounded, and still adding up
         per_question = points[f"{each.name}.questions"]
         each = replace(
             each,

@@ -157,6 +157,10 @@ def test_a_renamed_answer_file_is_read():
     assert submission_of("", read_download("class")[0]["leeann", "101"], COURSE).sheet == "x"
 
 
+def test_personal_answers_alone_are_a_students_work():
+    assert read_download(saved({"personal.toml": b"", "briefs/3.md": b""}))[1]
+
+
 def test_stray_files_do_not_make_a_class_one_student():
     strays = {"kmeans.py": BLANK, "fetch.py": b"", "roster.csv": b"", "handout/kmeans.py": BLANK}
     saved(PLAIN | strays | {"ed.py": DONE, "grades/gradebook.csv": b"", "fay.rar": b""})

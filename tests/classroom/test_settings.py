@@ -45,7 +45,10 @@ def test_a_course_file_sets_points_tasks_and_the_corpus():
 def test_an_assignments_own_points_scale_its_tasks():
     (kmeans,) = new_course(course_file("[points]\nkmeans = 50"), "kmeans").assignments
     assert kmeans.points == pytest.approx(50)
-    assert kmeans.tasks[1].points == pytest.approx(3 * kmeans.tasks[0].points)
+    assert kmeans.tasks[1].points == pytest.approx(50 * 3 / 36, abs=0.011)
+    assert all(
+        n == round(n, 2) for n in [*kmeans.personal.values(), *(t.points for t in kmeans.tasks)]
+    )
 
 
 def test_grading_finds_the_handouts_own_course_among_others():
