@@ -37,8 +37,8 @@ HEADERS = {
     Kind.PAGE: r"(?i)(<\?xml[^>]*>\s*)?<(!doctype html|html)[\s>]",
     Kind.XML: r"<\?xml ",
     Kind.JSON: r'(\[\s*)?\{\s*"[^"\n]*"\s*:',
-    # RIS, PubMed, Web of Science's plain text, EndNote and BibTeX
-    Kind.REFERENCES: r"TY  - |PMID- |FN .*\nVR |%0 |(?i:@(article|book|inproceedings|misc)\{)",
+    # PubMed, Web of Science's plain text and EndNote; RIS and BibTeX, maybe after a few notes
+    Kind.REFERENCES: r"PMID- |FN .*\nVR |%0 |(.*\n){0,8}(TY  - |@[A-Za-z]+\{\S+,\s+\w+ *=)",
     Kind.MAILBOX: rf"{ENVELOPE}(?s:.*)\n{ENVELOPE}",
     # Mail as a server stores it. The paper's news begins "From:", and keeps its headers.
     Kind.MAIL: rf"{ENVELOPE}|(?i:Return-Path|Delivered-To|Message-ID): .*\n[\w-]+:"
@@ -77,7 +77,8 @@ def kind_by_header(text: str, alone: bool) -> Kind:
         for delimiter in filter(line.__contains__, "\t,;|"):
             names = set(map(column_key, next(csv.reader([line], delimiter=delimiter))))
             prose = delimiter != "\t" and f"{delimiter} " in line
-            if "text" in names and (not prose or names & {"id", "label"}):
+            known = names & ({"text", "id", "label"} if n == 0 or "text" in names else set())
+            if len(known) > (1 if prose else 0):
                 return Kind.TABLE
             if n == 0 and not prose and _has_columns(lines, delimiter):
                 return Kind.TABLE

@@ -45,26 +45,25 @@ def page_text(html: str, name: str) -> str:
     """
     parser = _VisibleText()
     try:
-        parser.feed(html)
-        parser.close()
+        parser.feed(html + "\n")  # `close` would take quadratic time over tags that never end.
     except AssertionError as error:  # how html.parser gives up
         raise InputError(f"{name} is not HTML that can be read: {error}") from None
     return " ".join("".join(parser.parts).split())
 
 
 def mail_text(data: bytes, name: str, encoding: str) -> str:
-    """A message's subject and decoded body. `encoding` is for a body that names no charset."""
+    """A message's subject and decoded body. `encoding` is for a body that names no known one."""
     try:
         message = message_from_bytes(data.removeprefix(BOM_UTF8), policy=policy.default)
-        subject, body, text = message.get("Subject", ""), message.get_body(("plain", "html")), ""
-        if body is not None and body.get_content_charset():
-            text = body.get_content()
-        elif body is not None and isinstance(payload := body.get_payload(decode=True), bytes):
-            text = decode(payload, name, encoding)
+        subject, body = message.get("Subject", ""), message.get_body(("plain", "html"))
     except (LookupError, AttributeError, RecursionError, ValueError) as error:
-        if isinstance(error, InputError):
-            raise
         raise InputError(f"{name} is not mail that can be read: {error}") from None
-    if body is not None and body.get_content_subtype() == "html":
+    if body is None or not isinstance(payload := body.get_payload(decode=True), bytes):
+        return str(subject)
+    try:
+        text = payload.decode(body.get_content_charset("unnamed"), "replace")
+    except (LookupError, ValueError):
+        text = decode(payload, name, encoding)
+    if body.get_content_subtype() == "html":
         text = page_text(text, name)
     return f"{subject}\n\n{text}".replace("\r\n", "\n").strip()

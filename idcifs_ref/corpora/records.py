@@ -121,7 +121,7 @@ def _json(text: str, name: str, reading: Reading) -> Iterator[Record]:
     first_line = text.lstrip().partition("\n")[0].rstrip()
     if first_line.startswith("["):
         rows = [(f"{name}, item {n}", row) for n, row in enumerate(_load(text, name), start=1)]
-    elif first_line.endswith(("{", "[", ",")) and "}" not in first_line:
+    elif first_line.startswith("{") and not first_line.endswith("}"):
         rows = [(name, _load(text, name))]
     else:
         rows = [(at := f"{name}, line {n}", _load(line, at)) for n, line in _lines(text)]

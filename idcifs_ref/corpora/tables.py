@@ -15,7 +15,7 @@ from idcifs_ref.output.text import counted
 HEADER_ROWS = 20  # how far down the header may be, below titles and notes
 HEADER_LINES = 200  # how many lines it may take, when names have line breaks in them
 # Qualtrics and SurveyMonkey put one or two more rows of headings under the header.
-SURVEY_HEADING = re.compile(r'\{"ImportId":.*|Start Date|Response ID|Open-Ended Response', re.S)
+SURVEY_HEADING = re.compile(r"\{.ImportId.:.*|Start Date|Response ?ID|Open-Ended Response", re.S)
 
 
 class Row(NamedTuple):
@@ -107,13 +107,10 @@ def _find_header(
     raise no_column(name, wanted[0], widest, "--text-column")
 
 
-def _shape(cell: str) -> str:
-    """What the ids, dates or repeated labels of one column have in common."""
-    return re.sub(r"\d+", "0", cell.strip())
-
-
 def _resembles(cells: list[str], others: list[str]) -> bool:
-    return any(a and a == b for a, b in zip(map(_shape, cells), map(_shape, others), strict=False))
+    """Whether two rows agree in some column, apart from its digits, as rows of data do."""
+    these, those = ([re.sub(r"\d+", "0", cell.strip()) for cell in row] for row in (cells, others))
+    return any(a and a == b for a, b in zip(these, those, strict=False))
 
 
 def _rows(lines: list[str], name: str, header: Row, delimiter: str, quoted: bool) -> Iterator[Row]:
@@ -151,19 +148,15 @@ def _is_unquoted(lines: list[str], header: Row) -> bool:
 def _refuse_swallowed_rows(
     lines: list[str], name: str, rows: list[Row], delimiter: str, width: int
 ) -> None:
-    """Two stray quotes make one cell of all between them. Then its lines each look like a row."""
-    long_rows = [row for row in rows if len(row.lines) > 1 and width > 1]
-    for end in (0, -1) if long_rows else ():
-        usual = {_shape(row.cells[end]) for row in rows if "\n" not in row.cells[end]} - {""}
-        for row in long_rows:
-            split = [lines[i].split(delimiter) for i in row.lines if lines[i].strip()]
-            if all(
-                (len(cells) >= width and _shape(cells[end]) in usual)
-                or (len(cells) == width and delimiter == "\t" and cells[0].strip())
-                for cells in split
-            ):
-                raise InputError(
-                    f"{name}, line {row.lines.start + 1} has a double quote that is closed only "
-                    f"on line {row.lines.stop}, though each of these lines looks like a row: "
-                    "delete the quote"
-                )
+    """Two stray quotes make one cell of all between them, whose lines each look like a row.
+
+    If any row of several lines looks otherwise, the file does have line breaks in its cells.
+    """
+    between_cells = re.compile(re.escape(delimiter) + r"(?! |(?<=\d,)\d{3}\b)")  # not as in prose
+    long_rows = [row.lines for row in rows if len(row.lines) > 1 and width > 1]
+    taken = (lines[i] for each in long_rows for i in each if lines[i].strip())
+    if long_rows and all(len(between_cells.findall(x.lstrip())) >= width - 1 for x in taken):
+        raise InputError(
+            f"{name}, line {long_rows[0].start + 1} has a double quote that is closed only on "
+            f"line {long_rows[0].stop}, though each of these lines looks like a row: delete it"
+        )

@@ -74,7 +74,7 @@ def test_an_input_is_never_overwritten(idcifs, corpus):
         ("cluster vehicles", "required: -k"),
         ("cluster vehicles -k two", "'two' is not a whole number"),
         ("cluster missing.csv -k 2", "'missing.csv' is no file"),
-        ("cluster vehicles -k 2 --stop-words missing.txt", "missing.txt: No such file"),
+        ("cluster vehicles -k 2 --stop-words missing.txt", "idcifs: missing.txt: "),
         ("cluster vehicles -k 2 --out missing/out.csv", "there is no folder missing"),
         ("cluster vehicles -k 2 --label-column topic", "no column 'topic'"),
         ("cluster README.md -k 2 --encoding rot13", "not a known text encoding"),

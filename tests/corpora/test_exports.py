@@ -42,12 +42,21 @@ def read(tmp_path):
         ("a.tsv", 'id\ttext\n1\t"comet\n2\ttail\n3\ta tin of 9"\n4\toven\n'),
         ("a.tsv", 'who\ttext\nAda\t"comet\nBo\ttail\nCy\ta tin of 9"\n'),
         ("a.csv", 'id,text\nR1,"comet\nR2,tail, long\nR3,a tin of 9"\nR4,oven\n'),
+        ("a.csv", 'who;text;day\nAda;"comet;Mon\nBo;tail;Tue\nCy;a tin of 9";Wed\n'),
         ("a.csv", 'text,label\n"comet,sky\ntail,sky\na tin of 9",food\norbit,sky\n'),
     ],
 )
 def test_stray_quotes_never_swallow_rows(read, name, content):
     with pytest.raises(InputError, match="line 2 has a double quote that is closed only on line 4"):
         read(name, content)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [("We paid\n2,000 dollars",), ("Buy\n2, maybe 3",), ("Good\nhot,fresh", "Two\nlines")],
+)
+def test_a_cell_of_several_lines_is_not_taken_for_swallowed_rows(read, texts):
+    assert read("a.csv", table("id,text", '{n},"{text}"', texts)).texts == texts
 
 
 def test_a_tsv_that_quotes_nothing_is_read_as_it_is(read):
@@ -82,6 +91,7 @@ IMPORT_IDS = "\n" + ",".join(['"{""ImportId"":""x"",""timeZone"":""UTC""}"'] * 3
         (QUALTRICS + IMPORT_IDS, "Q1"),
         (QUALTRICS + IMPORT_IDS, "Why?"),
         (QUALTRICS, "Q1"),
+        ("V8,V1,Q1\nStartDate,ResponseID,Why?", "Q1"),
         ("Start Date,Respondent ID,Why?\n,,Open-Ended Response", "Why?"),
     ],
 )
@@ -101,6 +111,7 @@ def test_web_of_science_has_keywords_under_id_and_quotes_nothing(read):
     documents = read("savedrecs.txt", content, text_column="AB")
     assert (documents.ids, documents.texts) == (NUMBERS, TEXTS)
     assert read("savedrecs.txt", content, text_column="AB", id_column="UT").ids[3] == "WOS:4"
+    assert len(read("folder", {"1.txt": content, "2.txt": content}, text_column="AB")) == 8
     with pytest.raises(InputError, match="found 'PT', 'TI', 'ID', 'AB', 'UT'"):
         read("savedrecs.txt", content)
 
@@ -131,7 +142,12 @@ def test_a_table_named_txt_is_known_by_its_header(read, content):
 
 
 @pytest.mark.parametrize(
-    "content", [table("id,body,topic", "{n},{text},x"), table("", "spam\t{text}")]
+    "content",
+    [
+        table("id,body,topic", "{n},{text},x"),
+        table("id, body, label", "{n}, {text}, x"),
+        table("", "spam\t{text}"),
+    ],
 )
 def test_other_columns_in_a_txt_file_never_become_text(read, content):
     with pytest.raises(InputError, match="has no column 'text'; found"):
@@ -148,7 +164,7 @@ def test_prose_is_not_taken_for_a_table(read, line):
     ("name", "content", "advice"),
     [
         ("a.ris", "TY  - JOUR\nAB  - comet\nER  - \n", "export a CSV"),
-        ("a.BIB", "@Article{a,\n title={Comets}\n}\n", "export a CSV"),
+        ("a.BIB", "% A remark\n\n@PhdThesis{a,\n title={Comets}\n}\n", "export a CSV"),
         ("a.nbib", "\nPMID- 1\nAB  - comet\n", "export a CSV"),
         ("a.ciw", "FN A database\nVR 1.0\nPT J\n", "export a CSV"),
         ("a.xml", '<?xml version="1.0"?>\n<a>comet</a>\n', "export a CSV"),
@@ -227,9 +243,10 @@ def mail(body, **options):
         ("a.eml", mail("naïve", cte="8bit", charset="latin-1"), "Café\n\nnaïve"),
         ("a.eml", mail(PAGE, subtype="html", cte="quoted-printable"), f"Café\n\n{SEEN}"),
         ("a.eml", "\ufeffSubject: Sky\r\nTo: a@example.org\r\n\r\nnaïve", "Sky\n\nnaïve"),
+        ("a.eml", "Content-Type: text/plain; charset=unknown-8bit\n\nsky", "sky"),
         ("a", b"Return-Path: <a@example.org>\n" + mail("sky", cte="base64"), "Café\n\nsky"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_pages_and_mail_give_what_a_person_sees(read, name, content, text):
     assert read(name, content).texts == (text,)
