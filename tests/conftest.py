@@ -18,8 +18,8 @@ from idcifs_ref.oracle.mistakes import catalogue, entries
 
 # A background job is born deaf to Ctrl-C, and so would be the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-# The benchmarks time their commands with `resource`, which Windows lacks.
-collect_ignore = ["benchmarks"] if sys.platform == "win32" else []
+# The benchmarks are scripts. They import peers, and `resource`, which Windows lacks.
+collect_ignore = ["benchmarks"]
 
 
 class Outcome(NamedTuple):
