@@ -6,13 +6,15 @@ import { byId, fill } from "./dom.js";
 import { closeReader } from "./reader.js";
 import { act, catchUp, onLoad, run } from "./run.js";
 import { dismiss } from "./status.js";
-import { answer, moveCursor, openContext, undo } from "./words.js";
+import { answer, give, moveCursor, openContext, undo } from "./words.js";
 
 const POLL = 2000; // milliseconds between looks at what other tabs have done
 const KEYS = [
   [["y", "a"], () => answer("accept")],
   [["n", "r"], () => answer("reject")],
   [[" ", "l"], () => answer("dont-know")],
+  [["g"], () => give()],
+  [[..."0123456789"], ({ key }) => give(Number(key))],
   [["arrowdown", "j"], () => moveCursor(1)],
   [["arrowup", "k"], () => moveCursor(-1)],
   [["o"], openContext],
@@ -65,6 +67,8 @@ byId("undo").onclick = undo;
 
 onLoad(() => {
   document.title = `${run.file} · idcifs steer`;
+  byId("method").textContent = run.method;
+  byId("giving-keys").hidden = !run.consensus;
   for (const name of ["f", "g"]) fill(byId(name), run[name]);
 });
 

@@ -1,6 +1,7 @@
 // A card for each cluster, and the documents that the last step moved.
 
-import { badge, button, byId, clusterMenu, colourOf, counted, element, render } from "./dom.js";
+import { badge, button, byId, clusterMenu, colourOf, counted } from "./dom.js";
+import { element, render, usingText, wordsIn } from "./dom.js";
 import { documentLink, listDocuments } from "./reader.js";
 import { act, onLoad, run } from "./run.js";
 
@@ -39,6 +40,25 @@ function actions({ number, kept }) {
   );
 }
 
+/** The words that were given to a cluster, and a box to give it more. */
+function topic({ number, given }) {
+  const chips = given.map((word) =>
+    element(
+      "button.given",
+      { key: word, type: "button", title: "Take this word back", onclick: () => act("leave", word) },
+      `${word} ✕`,
+    ),
+  );
+  const onsubmit = usingText((text) => act("give", number, ...wordsIn(text)));
+  const box = element("input", {
+    key: "",
+    placeholder: "Give it words",
+    autocomplete: "off",
+    "aria-label": `Give words to cluster ${number}`,
+  });
+  return element("form.chips.topic", { onsubmit }, box, chips);
+}
+
 function card(cluster, total) {
   const chips = cluster.top_words.map((word) =>
     element(
@@ -54,6 +74,7 @@ function card(cluster, total) {
     title(cluster),
     element("div.share", { "--share": `${(100 * cluster.size) / total}%` }),
     element("div.chips", {}, chips),
+    run.consensus ? topic(cluster) : null,
     element(
       "div",
       {},
@@ -83,6 +104,8 @@ export function paintMoves(node, moves, count = MOVES_LISTED) {
   const heading = element("h3", {}, `${counted(moves.length, "document")} moved`);
   render(node, heading, rows, moves.length > count ? more : null);
 }
+
+byId("doubtful").onclick = () => listDocuments("doubtful", "");
 
 let movesShownFor = null; // the snapshot
 

@@ -18,6 +18,8 @@ export const opened = () => open;
 export const documentLink = (id) =>
   element("button.link", { onclick: () => openDocument(id) }, id);
 
+const percent = (share) => `${Math.round(100 * share)}%`;
+
 /** On a small screen the reader has no place in view, so it is laid over the other panels. */
 function bringForward(scrolled = 0) {
   byId("compare").close();
@@ -35,21 +37,25 @@ export async function openDocument(id) {
   return (await asked) && bringForward();
 }
 
-/** List a cluster's "members", or the results of a "search". Says whether that worked. */
-export async function listDocuments(kind, subject, order = "typical") {
+/** List a cluster's "members", the results of a "search", or the "doubtful". Says whether that worked. */
+export async function listDocuments(kind, subject, order = "sure") {
   asked = paintList({ kind, subject, order, count: PAGE });
   return (await asked) && bringForward();
 }
 
 function listHeading({ kind, subject, order }, total) {
-  const which = kind === "members" ? ` in cluster ${subject}` : ` with “${subject}”`;
+  const which = {
+    members: ` in cluster ${subject}`,
+    search: ` with “${subject}”`,
+    doubtful: " that you have not placed, the least sure first",
+  }[kind];
   const sorter = (label, value) =>
     button(label, () => listDocuments(kind, subject, value), { "aria-pressed": value === order });
   return element(
     "p.actions.heading",
     {},
     element("span.quiet", {}, counted(total, "document") + which),
-    kind === "members" ? [sorter("Typical first", "typical"), sorter("Doubtful first", "doubtful")] : null,
+    kind === "members" ? [sorter("Surest first", "sure"), sorter("Doubtful first", "doubtful")] : null,
   );
 }
 
@@ -59,11 +65,12 @@ async function paintList(wanted) {
   if (!found || turn !== latest) return false;
   if (found.total === 1) return paintDocument(found.rows[0][0]);
   [open, list] = [null, wanted];
-  const rows = found.rows.map(([id, cluster, start]) =>
+  const rows = found.rows.map(([id, cluster, confidence, start]) =>
     element(
       "div.row",
       { key: id },
       badge(cluster),
+      element("span.quiet.confidence", { title: "Confidence" }, percent(confidence)),
       documentLink(id),
       element("span.quiet.clip", {}, start),
     ),
@@ -81,8 +88,9 @@ async function paintDocument(id) {
   if (!found || turn !== latest) return false;
   open = id;
   const text = found.pieces.map((piece, n) => (n % 2 ? element("mark", {}, piece) : piece));
+  const sure = element("span.quiet.confidence", {}, `${percent(found.confidence)} sure`);
   const contents = [
-    element("div.row", {}, badge(found.cluster), element("b", {}, id)),
+    element("div.row", {}, badge(found.cluster), element("b", {}, id), sure),
     element("p.quiet", {}, found.statements.length ? `You said: ${found.statements.join("; ")}` : ""),
     element("p.text", {}, text),
   ];

@@ -1,6 +1,6 @@
 // The words of this round, and the answers of earlier ones.
 
-import { badge, byId, element, render, usingText, wordsIn } from "./dom.js";
+import { badge, byId, colourOf, element, render, usingText, wordsIn } from "./dom.js";
 import { openDocument } from "./reader.js";
 import { act, look, onLoad, run, tell } from "./run.js";
 import { notify } from "./status.js";
@@ -30,7 +30,7 @@ function nextWaiting(start) {
 }
 
 /** Answer a word, and go on to the next that has no answer. It is ticked once it is saved. */
-export async function answer(reply, place = cursor) {
+export async function answer(reply, place = cursor, command = [REPLIES[reply].command]) {
   const offer = offers[place];
   if (!offer) return;
   const [sent, wasWaiting] = [{ reply }, isWaiting(offer)];
@@ -39,7 +39,7 @@ export async function answer(reply, place = cursor) {
   const next = nextWaiting(place + 1);
   setCursor(wasWaiting || next < offers.length ? next : place + 1, place === cursor);
   const settle = () => pending.get(offer.stem) === sent && pending.delete(offer.stem);
-  const saved = await tell([REPLIES[reply].command, offer.word], () => {
+  const saved = await tell([...command, offer.word], () => {
     run.answers[offer.stem] = seen[offer.stem] = reply;
     settle();
     paint();
@@ -48,6 +48,11 @@ export async function answer(reply, place = cursor) {
   if (saved) return;
   settle();
   setCursor(Math.min(cursor, nextWaiting(place)));
+}
+
+/** Accept a word as a word of one cluster: by default, the one that it points to. */
+export function give(cluster, place = cursor) {
+  if (offers[place]) answer("accept", place, ["give", cluster ?? offers[place].cluster]);
 }
 
 /** Undo the last step. If it was an answer, the cursor returns to its word. */
@@ -69,6 +74,26 @@ export function openContext() {
   if (offers[cursor]) openDocument(offers[cursor].document);
 }
 
+/** A click handler that answers a word, and does not move the list under the pointer. */
+const withoutScrolling = (answering) => () => {
+  cursor = -1;
+  answering();
+};
+
+function giveButton(offer, place) {
+  const given = entry(run.topics, offer.stem);
+  const cluster = given ?? offer.cluster;
+  const properties = {
+    onclick: withoutScrolling(() => give(cluster, place)),
+    tabIndex: -1,
+    title: `${given === undefined ? "Give it" : "Given"} to cluster ${cluster}`,
+    "aria-label": `Give ${offer.word} to cluster ${cluster}`,
+    "aria-pressed": given !== undefined,
+    "--cluster": colourOf(cluster),
+  };
+  return element("button.give", properties, `→${cluster}`);
+}
+
 function controls(offer, place, saved) {
   const weight = element("input", {
     type: "number",
@@ -82,10 +107,7 @@ function controls(offer, place, saved) {
   });
   const replies = Object.entries(REPLIES).map(([reply, { sign, label }]) => {
     const properties = {
-      onclick: () => {
-        cursor = -1; // The list does not scroll under the pointer.
-        answer(reply, place);
-      },
+      onclick: withoutScrolling(() => answer(reply, place)),
       tabIndex: -1,
       title: label,
       "aria-label": `${label} ${offer.word}`,
@@ -94,7 +116,7 @@ function controls(offer, place, saved) {
     const onItsWay = pending.get(offer.stem)?.reply === reply;
     return element(`button.${reply}${onItsWay ? ".pending" : ""}`, properties, sign);
   });
-  return element("div.replies", {}, weight, replies);
+  return element("div.replies", {}, weight, run.consensus ? giveButton(offer, place) : null, replies);
 }
 
 function row(offer, place) {
