@@ -10,7 +10,9 @@ from idcifs_ref.cli.options import (
     CORPUS_HELP,
     add_method_options,
     add_reading_options,
+    add_topics_option,
     documents_from,
+    topics_from,
 )
 from idcifs_ref.errors import InputError
 from idcifs_ref.output.text import one_line, shell_quote
@@ -33,9 +35,10 @@ def configure(parser: ArgumentParser) -> None:
     add("--browser", action="store_true", help="steer in the browser, not in the terminal")
     add("--export", metavar="FOLDER", help="only write the clusters, words and log there, as CSV")
     parser.add_argument("--port", type=int, default=0, help="for --browser (default: any free one)")
-    add = parser.add_argument_group("other starts").add_mutually_exclusive_group().add_argument
-    add("--consensus", action="store_true", help="start from what cluster --consensus finds")
+    add = parser.add_argument_group("beyond the paper").add_mutually_exclusive_group().add_argument
+    add("--consensus", action="store_true", help="use our leave-one-out EM in every round")
     add("--view", metavar="V", help=f"start from what idcifs meta offers: {VIEW_HELP}")
+    add_topics_option(parser.add_argument)
     add_meta_options(parser)
     add_method_options(parser)
     add_reading_options(parser)
@@ -67,11 +70,12 @@ def _started(options: Namespace) -> Session:
     columns = options.text_column and tuple(options.text_column), options.label_column
     source = Source(options.corpus, options.encoding, *columns, id_column=options.id_column)
     place_for(options.save, source)  # A file in the way is refused before the work.
+    topics = topics_from(options)
     documents = documents_from(options.corpus, options)
     view = None if options.view is None else meta_from(documents, options).choose(options.view)
     settings = ("save", "algorithm", "m", "f", "g", "seed", "start_documents", "consensus")
     given = {name: getattr(options, name) for name in settings}
-    return steer(documents, options.k, source=source, view=view, **given)
+    return steer(documents, options.k, source=source, view=view, topics=topics, **given)
 
 
 def _resumed(options: Namespace) -> Session:

@@ -1,15 +1,21 @@
 """Putting new documents into a saved clustering. The saved run is all that it takes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from idcifs_ref.api.result import Result
+from idcifs_ref.consensus.classes import ScaledModel
 from idcifs_ref.corpora.documents import Documents
-from idcifs_ref.errors import warn
+from idcifs_ref.corpus import Counts
+from idcifs_ref.errors import InputError, warn
 from idcifs_ref.output.files import AnyPath, csv_text
 from idcifs_ref.output.text import counted, short_list, table
-from idcifs_ref.steering.saving import RunFile
+from idcifs_ref.steering.classifier import Classifier, WordModel, classifier_of, word_model_of
+from idcifs_ref.steering.saving import VERSION, RunFile
 from idcifs_ref.steering.source import as_counted_by_run, digests
+from idcifs_ref.steering.starting import resume
 from idcifs_ref.steering.state import State
+from idcifs_ref.ties import argmax
 
 
 @dataclass(frozen=True, repr=False)
@@ -17,13 +23,16 @@ class Assigned:
     """Documents, and their clusters by the numbers that the person knows."""
 
     documents: Documents
-    assignments: tuple[int, ...]
+    assignments: tuple[int | None, ...]  # None for a document that fits no cluster
+    confidence: tuple[float | None, ...]
     names: Mapping[int, str]  # of every cluster; empty if it was given none
 
     def rows(self) -> list[tuple[object, ...]]:
-        """A header, and each document's id, cluster, cluster's name and, if it has one, label."""
-        names = [self.names[number] for number in self.assignments]
-        return self.documents.sheet(cluster=self.assignments, name=names)
+        """A header, and each document's id, cluster, cluster's name, confidence and any label."""
+        names = ["" if number is None else self.names[number] for number in self.assignments]
+        return self.documents.sheet(
+            cluster=self.assignments, name=names, confidence=self.confidence
+        )
 
     def to_csv(self) -> str:
         """What `idcifs assign --out` writes."""
@@ -34,6 +43,7 @@ class Assigned:
         return {
             "documents": list(self.documents.ids),
             "assignments": list(self.assignments),
+            "confidence": list(self.confidence),
             "clusters": [
                 {"number": number, "name": name, "size": self.assignments.count(number)}
                 for number, name in self.names.items()
@@ -41,30 +51,69 @@ class Assigned:
         }
 
     def __repr__(self) -> str:
-        width = 3 if any(self.names.values()) else 2
-        return table([row[:width] for row in self.rows()], left=width)
+        rows: list[Sequence[object]] = [("id", "cluster", "name", "confidence")]
+        for name, number, p in zip(
+            self.documents.ids, self.assignments, self.confidence, strict=True
+        ):
+            cells = ("none", "") if number is None else (number, self.names[number])
+            rows.append((name, *cells, "" if p is None else f"{p:.2f}"))
+        named = any(self.names.values())
+        return table([row if named else (*row[:2], row[3]) for row in rows], left=2 + named)
 
 
-def assigned(state: State, documents: Documents, assignments: Iterable[int]) -> Assigned:
-    """Clusters as the algorithms count them, under the run's numbers and names."""
-    numbers = state.current.numbers
-    names = {number: state.name(number) for number in numbers}
-    return Assigned(documents, tuple(numbers[j] for j in assignments), names)
+def assign(saved_run: AnyPath | Result, documents: Documents | Iterable[str]) -> Assigned:
+    """Give each document one of the clusters of a saved run or a result, or none if it fits none.
 
-
-def assign(saved_run: AnyPath, documents: Documents | Iterable[str]) -> Assigned:
-    """Give each document the nearest of the run's clusters. The run itself is not changed.
-
-    A document that the run holds, with the same id and text, stays where the person left it.
+    A document that the run holds, with the same id and text, stays where it is.
     """
+    if isinstance(saved_run, Result):
+        old, at = saved_run.documents, saved_run.run.final
+        classifier = None if isinstance(at.model, ScaledModel) else classifier_of(old, at)
+        model: WordModel | None = word_model_of(old.corpus, at)
+        new, known = as_counted_by_run(documents, old.stop_words, VERSION), digests(old)
+        names = dict(enumerate(saved_run.names or [""] * at.k))
+    else:
+        state = _with_word_model(saved_run)
+        at, classifier, model = state.current.round, state.classifier, state.word_model
+        new = as_counted_by_run(documents, state.stop_words, state.begun_in_version)
+        known, names = state.documents, {n: state.name(n) for n in state.current.numbers}
+    held, numbers = dict(zip(known, at.assignments, strict=True)), list(names)
+    places = _placed(new.corpus.counts, list(map(held.get, digests(new))), classifier, model)
+    assignments = tuple(None if j is None else numbers[j] for j, _ in places)
+    if unfit := [name for name, j in zip(new.ids, assignments, strict=True) if j is None]:
+        warn(f"no cluster fits {counted(len(unfit), 'document')}: {short_list(unfit)}")
+    return Assigned(new, assignments, tuple(p for _, p in places), names)
+
+
+def _placed(
+    documents: Sequence[Counts],
+    held: Sequence[int | None],
+    classifier: Classifier | None,
+    model: WordModel | None,
+) -> list[tuple[int | None, float | None]]:
+    """Each document's cluster and confidence. The paper's classifier, if any, picks the cluster."""
+    posteriors = model.posteriors(documents) if model else [()] * len(documents)
+    nearest = classifier.place(documents) if classifier else map(argmax, posteriors)
+    places: list[tuple[int | None, float | None]] = []
+    for counts, row, j, own in zip(documents, posteriors, nearest, held, strict=True):
+        if own is not None:
+            j, fits = own, True
+        elif classifier and classifier.scale.keys().isdisjoint(counts):
+            fits = False
+        else:
+            fits = model is None or model.fit(counts, j) > model.threshold
+        places.append((j, round(row[j], 3) if row else None) if fits else (None, None))
+    return places
+
+
+def _with_word_model(saved_run: AnyPath) -> State:
+    """A saved run. One of format version 1 gets its word model from its documents, if it can."""
     state = RunFile(saved_run).read()
-    new = as_counted_by_run(documents, state.stop_words, state.begun_in_version)
-    counts, features = new.corpus.counts, state.classifier.scale.keys()
-    held = dict(zip(state.documents, state.current.round.assignments, strict=True))
-    placed = zip(digests(new), state.classifier.place(counts), strict=True)
-    if blank := [name for name, x in zip(new.ids, counts, strict=True) if features.isdisjoint(x)]:
+    try:
+        return state if state.word_model else resume(saved_run).state
+    except InputError:
         warn(
-            f"{counted(len(blank), 'document')} with none of the run's features, "
-            f"whose cluster means nothing: {short_list(blank)}"
+            f"{saved_run} has format version 1, and its documents are not at hand: there are no "
+            "confidences, and any document that has one of its features is given a cluster"
         )
-    return assigned(state, new, (held.get(document, j) for document, j in placed))
+        return state

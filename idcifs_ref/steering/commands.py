@@ -40,6 +40,10 @@ def _set_g(session: Session, g: str, *words: str) -> None:
     session.set_g(weight, *words)
 
 
+def _give(session: Session, cluster: str, word: str, *more: str) -> None:
+    session.give(cluster, word, *more)
+
+
 def _rename(session: Session, cluster: str, *name: str) -> None:
     session.rename(cluster, " ".join(name))
 
@@ -48,6 +52,7 @@ ANSWERS = {
     "accept": Command("WORD...", "accept any words, offered or not", _answering(Reply.ACCEPT)),
     "reject": Command("WORD...", "reject them", _answering(Reply.REJECT)),
     "leave": Command("WORD...", "take back their answers", _answering(Reply.DONT_KNOW)),
+    "give": Command("CLUSTER WORD...", "accept them as that cluster's words", _give),
     "f": Command("N", "show N words a round", lambda s, n: s.set_f(whole(n))),
     "g": Command("N [WORD...]", "weigh the accepted words, or these, by N or default", _set_g),
     "next": Command("", "re-cluster now, with the answers so far", Session.recluster),

@@ -9,19 +9,18 @@ from dataclasses import replace
 from itertools import islice, pairwise
 
 from idcifs_ref.api.summary import centroids_of
-from idcifs_ref.chi_square import rank_by_chi_square
-from idcifs_ref.consensus.committee import consensus_round
+from idcifs_ref.consensus.committee import first_consensus
 from idcifs_ref.consensus.numbering import numbered_like
 from idcifs_ref.constraints.links import Constraints
 from idcifs_ref.constraints.placement import place
 from idcifs_ref.corpora.documents import Documents, require_clusterable
 from idcifs_ref.corpus import Corpus
-from idcifs_ref.em_nb import feature_weights
 from idcifs_ref.errors import InputError
-from idcifs_ref.feedback import Reply, feature_set
+from idcifs_ref.feedback import Reply
 from idcifs_ref.meta.pairing import agreement
 from idcifs_ref.meta.variety import candidates
 from idcifs_ref.meta.views import SAME_VIEW
+from idcifs_ref.steering.rounds import on_best_words
 from idcifs_ref.steering.state import Snapshot, State
 from idcifs_ref.steering.statements import Contradiction, Statement, standing, stating, with_kept
 from idcifs_ref.trace import Round, by_cluster
@@ -54,7 +53,8 @@ def merged(state: State, stays: int, goes: int) -> Snapshot:
         raise Contradiction(state, obstacles)
     assignments = [index[j] for j in old.round.assignments]
     new = _reassigned(old, assignments, [old.numbers[j] for j in remaining])
-    topics = {w: new.numbers[index[old.numbers.index(n)]] for w, n in old.controls.topics.items()}
+    number = {old.numbers[j]: new.numbers[index[j]] for j in index}
+    topics = {w: tuple(number[n] for n in given) for w, given in old.controls.topics.items()}
     renumbered = (s._replace(clusters=tuple(index[j] for j in s.clusters)) for s in standing(old))
     return stating(replace(new, controls=replace(old.controls, topics=topics)), renumbered)
 
@@ -73,7 +73,7 @@ def split(documents: Documents, state: State, j: int, number: int) -> Snapshot:
     assignments, k = list(old.round.assignments), old.round.k
     members = [i for i, own in enumerate(assignments) if own == j]
     try:
-        halves = consensus_round(_part(documents, members, 2), 2, state.seed, state.m).assignments
+        halves = first_consensus(_part(documents, members, 2), 2, state.seed).assignments
     except InputError:
         halves = ()
     if len(set(halves)) < 2:
@@ -131,11 +131,7 @@ def _reassigned(old: Snapshot, assignments: Sequence[int], numbers: Sequence[int
 
 
 def _refeatured(documents: Documents, old: Snapshot, m: int) -> Snapshot:
-    """New clusters are summarised and drawn on the words that tell them apart."""
-    at = old.round
-    words = feature_set(rank_by_chi_square(documents.corpus, at.assignments, at.k), at.feedback, m)
-    weights = old.controls.accepted
-    return replace(old, round=replace(at, features=feature_weights(words, weights, weights)))
+    return replace(old, round=on_best_words(documents.corpus, old.round, m, old.controls.accepted))
 
 
 def _unaccepted(old: Snapshot) -> Snapshot:

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from idcifs_ref.errors import InputError
 from idcifs_ref.output.files import AnyPath, csv_text, require_writable, unused, write_text
-from idcifs_ref.steering.assigning import assigned
+from idcifs_ref.steering.assigning import Assigned
 from idcifs_ref.steering.session import Session
 
 
 def assignments_csv(session: Session) -> str:
     """Each document's cluster."""
-    state = session.state
-    return assigned(state, session.documents, state.current.round.assignments).to_csv()
+    names = {number: session.state.name(number) for number in session.state.current.numbers}
+    return Assigned(session.documents, session.assignments, session.confidence, names).to_csv()
 
 
 def words_csv(session: Session) -> str:

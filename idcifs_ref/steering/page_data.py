@@ -8,6 +8,7 @@ from idcifs_ref.steering.history import PROGRESS, compare, history
 from idcifs_ref.steering.passages import highlighted
 from idcifs_ref.steering.schema import as_fields
 from idcifs_ref.steering.session import Session
+from idcifs_ref.steering.state import METHODS
 
 
 def revision(session: Session) -> int:
@@ -18,8 +19,14 @@ def revision(session: Session) -> int:
 def screen(session: Session) -> dict[str, object]:
     """What the page always shows, but for the map and the reader."""
     state, scene = session.state, session.scene
+    spell = session.documents.spelling.__getitem__
     clusters = [
-        {**as_fields(each), "name": state.name(each.number), "sentences": scene.key_sentences(each)}
+        {
+            **as_fields(each),
+            "name": state.name(each.number),
+            "sentences": scene.key_sentences(each),
+            "given": list(map(spell, state.controls.given_to(each.number))),
+        }
         for each in scene.clusters
     ]
     return {
@@ -29,11 +36,14 @@ def screen(session: Session) -> dict[str, object]:
         "file": session.path.name,
         "resume": f"idcifs steer --resume {shell_quote(str(session.path))} --browser",
         "undo": state.checkpoints[-1].step if state.checkpoints else None,
+        "method": METHODS[state.algorithm],
+        "consensus": state.consensus,
+        "notes": scene.notes,
         "round": state.current.round.number + 1,
         "progress": PROGRESS.get(scene.progress, ""),
         "offered": session.offered,
         "others": len(_other_stems(session)),
-        "accepted": [session.documents.spelling[stem] for stem in state.controls.accepted],
+        "accepted": list(map(spell, state.controls.accepted)),
         "clusters": clusters,
         "moves": scene.moves,
         "history": history(state),
@@ -61,13 +71,14 @@ def document(session: Session, name: str) -> object:
     return {
         "id": name,
         "cluster": session.assignments[i],
+        "confidence": session.confidence[i],
         "pieces": highlighted(session.documents.texts[i], accepted.keys()),
         "statements": session.statements_about(i),
     }
 
 
 def members(session: Session, cluster: str, order: str, count: str) -> object:
-    """A cluster's documents, the most typical first."""
+    """A cluster's documents, the surest first."""
     return _listing(session, session.scene.members(session.cluster(cluster)), order, count)
 
 
@@ -76,11 +87,18 @@ def search(session: Session, query: str, order: str, count: str) -> object:
     return _listing(session, session.find(query), order, count)
 
 
+def doubtful(session: Session, _: str, order: str, count: str) -> object:
+    """The documents that it would help most to place."""
+    return _listing(session, session.scene.doubtful, order, count)
+
+
 def _listing(session: Session, found: list[int], order: str, count: str) -> object:
     """So many documents from the start of a list or, if the order is "doubtful", from its end."""
     ids, texts, clusters = session.documents.ids, session.documents.texts, session.assignments
     shown = (found[::-1] if order == "doubtful" else found)[: whole(count)]
-    rows = [(ids[i], clusters[i], one_line(texts[i][:1000], 140)) for i in shown]
+    rows = [
+        (ids[i], clusters[i], session.confidence[i], one_line(texts[i][:1000], 140)) for i in shown
+    ]
     return {"total": len(found), "rows": rows}
 
 
@@ -99,5 +117,6 @@ QUERIES: dict[str, Callable[..., object]] = {
     "document": document,
     "members": members,
     "search": search,
+    "doubtful": doubtful,
     "compare": comparison,
 }

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
 
 from idcifs_ref.corpora.text_files import decode, read_bytes
@@ -11,7 +12,7 @@ from idcifs_ref.methods import Method
 from idcifs_ref.output.files import AnyPath, replacing, require_writable
 from idcifs_ref.steering import schema
 from idcifs_ref.steering.classifier import Classifier
-from idcifs_ref.steering.state import Snapshot, State
+from idcifs_ref.steering.state import METHODS, Snapshot, State
 
 FORMAT, VERSION = "idcifs-run", 2
 # Each version that can be read, with what it means by leaving out the fields that came later.
@@ -27,6 +28,7 @@ class RunFile:
     def __init__(self, path: AnyPath) -> None:
         self.path = Path(path).absolute()
         self._seen: bytes | None = None
+        self._parts: dict[str, tuple[object, str]] = {}  # as JSON: an answer changes few of them
 
     def read(self) -> State:
         """The run in the file."""
@@ -49,7 +51,10 @@ class RunFile:
 
     def write(self, state: State) -> None:
         """Save the run, unless that would undo another program's work."""
-        data = schema.encode({"format": FORMAT, "version": VERSION, **schema.as_fields(state)})
+        for key, value in {"format": FORMAT, "version": VERSION, **schema.as_fields(state)}.items():
+            if key not in self._parts or self._parts[key][0] is not value:
+                self._parts[key] = value, f'"{key}":{schema.encode(value)}'
+        data = "{" + ",".join(text for _, text in self._parts.values()) + "}"
         with replacing(self.path) as file:
             file.write(data.encode())
             if self.path.exists() and self.path.read_bytes() != self._seen:
@@ -78,6 +83,7 @@ def _checked(state: State) -> State:
 def _checks(state: State) -> Iterator[tuple[str, bool]]:
     """Each check may rely on those before it."""
     yield "settings", state.at in range(len(state.snapshots)) and state.seed >= 0
+    yield "settings", state.algorithm in METHODS
     yield "ids", len(dict(state.documents)) == len(state.documents)
     for place, snapshot in enumerate(state.snapshots):
         yield "snapshots", snapshot.parent in range(place) if place else snapshot.parent is None
@@ -88,14 +94,23 @@ def _checks(state: State) -> Iterator[tuple[str, bool]]:
     ]
     for at, controls in [*moments, *enumerate(each.controls for each in state.snapshots)]:
         yield "steps to undo", at in range(len(state.snapshots))
-        yield "topics", {*controls.topics.values()} <= {*state.snapshots[at].numbers}
+        yield "topics", {*chain(*controls.topics.values())} <= {*state.snapshots[at].numbers}
         yield "topics", controls.topics.keys() <= controls.accepted.keys()
         for g in (controls.g, *controls.weights.values()):
-            Method(f=controls.f, g=g, m=state.m, algorithm=state.algorithm)
+            Method(f=controls.f, g=g, m=state.m)
     for entry in state.log:
         yield "log's times", datetime.fromisoformat(entry.time).tzinfo is not None
         yield "log's snapshots", entry.snapshot in range(len(state.snapshots))
-    yield "centroids or classes", _is_sound(state.classifier, state.current.round.k)
+    k, model = state.current.round.k, state.word_model
+    yield (
+        "centroids or classes",
+        _is_sound(state.classifier, k) if state.classifier else bool(model),
+    )
+    if model:
+        yield "word counts", len(model.classes) == k and all(model.weights.values())
+        for each in model.classes:
+            yield "word counts", all(0 < n <= each.size for n in each.frequencies.values())
+            yield "word counts", all([each.prior, each.floor, *each.probabilities.values()])
 
 
 def _snapshot_checks(snapshot: Snapshot, n: int) -> Iterator[tuple[str, bool]]:

@@ -1,12 +1,14 @@
 """What there is to see in a snapshot (guideline 3). Each part is worked out when first needed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
 from idcifs_ref.api.explain import moving_words
-from idcifs_ref.api.summary import Summary, centroids_of, most_typical, summarize
+from idcifs_ref.api.notes import notes
+from idcifs_ref.api.summary import Summary, most_typical, summarize
 from idcifs_ref.chi_square import rank_by_chi_square
+from idcifs_ref.consensus.confidence import confidences
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.feedback import unanswered
 from idcifs_ref.kmeans import kmeans
@@ -15,6 +17,7 @@ from idcifs_ref.sparse import Stack, mean
 from idcifs_ref.steering.history import Move, moves, progress
 from idcifs_ref.steering.passages import context, key_sentences
 from idcifs_ref.steering.state import State
+from idcifs_ref.steering.statements import with_kept
 from idcifs_ref.trace import by_cluster
 
 LANDMARKS_PER_CLUSTER, MAX_LANDMARKS = 3, 30
@@ -107,10 +110,38 @@ class Scene:
         """After a round: "converged", "cycle" or nothing. The person may go on in any case."""
         return progress(self._state, self.snapshot)
 
+    @cached_property
+    def confidence(self) -> tuple[float, ...]:
+        """For each document, the probability of its cluster, judged by the other documents."""
+        at = self._round
+        if self._state.consensus and at.posteriors:
+            found = tuple(row[j] for row, j in zip(at.posteriors, at.assignments, strict=True))
+        else:
+            found = confidences(self.documents.corpus, at)
+        return tuple(round(p, 3) for p in found)
+
     def members(self, j: int) -> list[int]:
-        """A cluster's documents, the most typical first."""
-        vectors = self.documents.vectors(self._round.features)
-        return most_typical(self._members[j], vectors, centroids_of(self.documents, self._round)[j])
+        """A cluster's documents, the surest first. Of equally sure ones, the most typical."""
+        members, vectors = self._members[j], self.documents.vectors(self._round.features)
+        typical = most_typical(members, vectors, mean([vectors[i] for i in members]))
+        return sorted(typical, key=lambda i: -self.confidence[i])
+
+    @property
+    def doubtful(self) -> list[int]:
+        """The documents that have words and that the person has not placed, least sure first."""
+        placed = dict(with_kept(self.snapshot, range(len(self.documents))).inside)
+        free = (i for i, x in enumerate(self.documents.corpus.counts) if x and i not in placed)
+        return sorted(free, key=self.confidence.__getitem__)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What is wrong with the clustering, if anything is."""
+        at, consensus = self._round, self._state.consensus
+        words = self.documents.corpus.document_frequency if consensus else at.features
+        assignments = tuple(self.snapshot.assignments)
+        return notes(
+            self.documents, replace(at, assignments=assignments, features=words), consensus
+        )
 
     @cached_property
     def points(self) -> list[Point]:

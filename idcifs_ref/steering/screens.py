@@ -12,6 +12,7 @@ from idcifs_ref.steering.history import PROGRESS, Move, compare, history
 from idcifs_ref.steering.passages import highlighted
 from idcifs_ref.steering.scene import ClusterSummary, Offer
 from idcifs_ref.steering.session import Session
+from idcifs_ref.steering.state import METHODS
 
 BOLD, DIM = "1", "2"
 CLUSTER_COLOURS = ("34", "33", "32", "35", "36", "31", "94", "93", "92", "95", "96", "91")
@@ -63,8 +64,8 @@ def overview(session: Session) -> str:
     state, scene = session.state, session.scene
     title = _shortened(f"Snapshot {state.at}: {state.current.description}", WIDTH - 4)
     lines = [paint(f"== {title} ".ljust(WIDTH, "="), BOLD)]
-    for each in scene.clusters:
-        lines += [_heading(session, each), wrapped(", ".join(each.top_words), 2)]
+    lines += [f"Method: {METHODS[state.algorithm]}", *map(wrapped, scene.notes)]
+    lines += [_summary(session, each) for each in scene.clusters]
     if state.current.parent is not None:
         lines.append(_moves(scene.moves, MOVES_IN_BRIEF))
     if scene.progress:
@@ -81,16 +82,24 @@ def settings(session: Session) -> str:
     )
 
 
-def _heading(session: Session, summary: ClusterSummary) -> str:
+def _summary(session: Session, summary: ClusterSummary) -> str:
+    """A cluster's name and size, its top words, and the words that it was given."""
     size = counted(summary.size, "document") + (", kept" if summary.kept else "")
-    return f"{_cluster(session, summary.number, WIDTH - 2 - len(size))}: {size}"
+    spelling, given = session.documents.spelling, session.state.controls.given_to(summary.number)
+    lists = {
+        "": list(summary.top_words),
+        "given: ": [spelling[stem] for stem in given],
+        "repeated: ": [f'"{one_line(text, 40)}"' for text in summary.repeated_texts],
+    }
+    heading = f"{_cluster(session, summary.number, WIDTH - 2 - len(size))}: {size}"
+    return "\n".join([heading, *(wrapped(a + ", ".join(b), 2) for a, b in lists.items() if b)])
 
 
 def clusters(session: Session) -> str:
     """Each cluster's words, key sentences and typical documents."""
     parts = []
     for each in session.scene.clusters:
-        lines = [_heading(session, each), wrapped(", ".join(each.top_words), 2)]
+        lines = [_summary(session, each)]
         lines += [wrapped(f'"{sentence}"', 2) for sentence in session.scene.key_sentences(each)]
         lines += [_document(session, session.documents.index(d)) for d in each.typical_documents]
         parts.append("\n".join(filter(None, lines)))
@@ -98,7 +107,9 @@ def clusters(session: Session) -> str:
 
 
 def _document(session: Session, i: int) -> str:
-    start = f"  [{one_line(session.documents.ids[i])}] "
+    """A document's confidence, cluster, id and first words."""
+    number = session.state.current.numbers[session.state.current.round.assignments[i]]
+    start = f"  {session.confidence[i]:4.0%} in {number} [{one_line(session.documents.ids[i])}] "
     return start + one_line(session.documents.texts[i][: 20 * WIDTH], WIDTH - len(start))
 
 
@@ -117,8 +128,8 @@ def reading(session: Session, document: str) -> str:
     i = session.documents.index(document)
     pieces = highlighted(session.documents.texts[i], session.state.controls.accepted.keys())
     text = "".join(f"*{piece}*" if n % 2 else piece for n, piece in enumerate(pieces))
-    number = session.assignments[i]
-    title = "; ".join([f"[{document}] in cluster {number}", *session.statements_about(i)])
+    place = f"[{document}] in cluster {session.assignments[i]}, {session.confidence[i]:.0%} sure"
+    title = "; ".join([place, *session.statements_about(i)])
     return "\n".join([paint(wrapped(title), BOLD), *(fill(x, WIDTH) for x in text.splitlines())])
 
 

@@ -10,7 +10,6 @@ from idcifs_ref.feedback import Reply
 from idcifs_ref.methods import Method
 from idcifs_ref.output.text import counted, one_line, short_list
 from idcifs_ref.steering import critiques
-from idcifs_ref.steering.classifier import classifier_of
 from idcifs_ref.steering.rounds import next_round
 from idcifs_ref.steering.saving import RunFile
 from idcifs_ref.steering.scene import Offer, Scene
@@ -43,6 +42,11 @@ class Session:
         return tuple(self.state.current.assignments)
 
     @property
+    def confidence(self) -> tuple[float, ...]:
+        """From 0 to 1, how sure each document's cluster is."""
+        return self.scene.confidence
+
+    @property
     def asked(self) -> list[str]:
         """This round's f stems, best first."""
         return self.scene.queue[: self.state.controls.f]
@@ -61,6 +65,17 @@ class Session:
         controls = self.state.controls.answering(stems, Reply(reply))
         verb = "leave" if reply == Reply.DONT_KNOW else reply
         self._adjust(controls, f"{verb} {short_list(words)}", str(reply), stems)
+
+    def give(self, cluster: Cluster, *words: str) -> None:
+        """Accept these words as words of this cluster, and of no other."""
+        if not self.state.consensus:
+            raise InputError("to give words to clusters, start a run with --consensus")
+        number, stems = self._number(self.cluster(cluster)), self.stems(*words)
+        controls = self.state.controls.answering(stems, Reply.ACCEPT)
+        controls = replace(controls, topics={**controls.topics, **dict.fromkeys(stems, (number,))})
+        self._adjust(
+            controls, f"give {short_list(words)} to cluster {number}", "give", stems, number
+        )
 
     def set_f(self, f: int) -> None:
         """Guideline 1: show so many words a round, starting with this one."""
@@ -228,9 +243,9 @@ class Session:
     def cluster(self, cluster: Cluster) -> int:
         """The j of the cluster with this number or name."""
         numbers, wanted = self.state.current.numbers, str(cluster).strip().casefold()
-        for j, number in enumerate(numbers):
-            if wanted and wanted in (str(number), self.state.name(number).casefold()):
-                return j
+        for known in ([*map(str, numbers)], [self.state.name(n).casefold() for n in numbers]):
+            if wanted and wanted in known:
+                return known.index(wanted)
         raise InputError(
             f"there is no cluster {cluster!r}; the clusters are {short_list(numbers, 20)}"
         )
@@ -295,7 +310,7 @@ class Session:
         entries = (Entry(now(), old.at, action, what, str(value)) for what, value in values.items())
         new = replace(new, log=(*old.log, *entries))
         if new.current.round is not old.current.round:
-            new = replace(new, classifier=classifier_of(self.documents, new.current.round))
+            new = new.refitted(self.documents)
         self._file.write(new)
         self.state = new
         if new.at != old.at:

@@ -5,10 +5,18 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from idcifs_ref.constraints.links import Constraints
+from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.feedback import Reply
-from idcifs_ref.steering.classifier import Classifier
+from idcifs_ref.steering.classifier import Classifier, WordModel, classifier_of, word_model_of
 from idcifs_ref.steering.source import Digests, Source
 from idcifs_ref.trace import Round
+
+CONSENSUS = "consensus"
+METHODS = {
+    "kmeans": "the paper's IDCIFS over K-Means",
+    "emnb": "the paper's IDCIFS over EM-NB",
+    CONSENSUS: "the consensus: leave-one-out EM",
+}
 
 
 @dataclass(frozen=True)
@@ -19,7 +27,7 @@ class Controls:
     g: float
     answers: Mapping[str, Reply]  # by stem. "Don't know" lasts until the end of the round.
     weights: Mapping[str, float]  # the accepted stems that have a g of their own
-    topics: Mapping[str, int]  # the accepted stems that were given to a cluster, with its number
+    topics: Mapping[str, tuple[int, ...]]  # the numbers of the clusters that a stem was given to
 
     def answering(self, stems: Iterable[str], reply: Reply) -> "Controls":
         """The controls after this answer. Only an accepted word keeps its g and its cluster."""
@@ -31,6 +39,10 @@ class Controls:
     def having(self, reply: Reply) -> list[str]:
         """The stems with this answer."""
         return [word for word, given in self.answers.items() if given == reply]
+
+    def given_to(self, number: int) -> list[str]:
+        """The stems that were given to a cluster."""
+        return [word for word, numbers in self.topics.items() if number in numbers]
 
     @property
     def accepted(self) -> dict[str, float]:
@@ -99,17 +111,23 @@ class State:
     source: Source | None  # None for documents that came from a program
     documents: Digests
     stop_words: tuple[str, ...]
-    algorithm: str
+    algorithm: str  # one of METHODS
     m: int
     seed: int
     snapshots: tuple[Snapshot, ...]
     at: int  # the snapshot on show
     controls: Controls
     names: Mapping[str, str]  # by `Snapshot.name_key`
-    classifier: Classifier  # of the snapshot on show
+    classifier: Classifier | None  # of the snapshot on show, unless the consensus made it
+    word_model: WordModel | None  # of the same. Version 1 has none.
     log: tuple[Entry, ...]
     checkpoints: tuple[Checkpoint, ...] = ()  # of the latest steps, oldest first
     begun_in_version: int = 2  # which decides how its documents are read
+
+    @property
+    def consensus(self) -> bool:
+        """Whether the rounds are those of leave-one-out EM."""
+        return self.algorithm == CONSENSUS
 
     @property
     def current(self) -> Snapshot:
@@ -120,6 +138,12 @@ class State:
     def draft(self) -> Snapshot:
         """The same, with the controls as they are now. The next snapshot is made from it."""
         return replace(self.current, controls=self.controls)
+
+    def refitted(self, documents: Documents) -> "State":
+        """The run with the models of the snapshot on show."""
+        at = self.current.round
+        classifier = None if self.consensus else classifier_of(documents, at)
+        return replace(self, classifier=classifier, word_model=word_model_of(documents.corpus, at))
 
     def lineage(self, of: Snapshot) -> Iterator[Snapshot]:
         """A snapshot's ancestors, nearest first."""

@@ -49,6 +49,11 @@ def _list(session: Session, cluster: str, most: str = str(screens.LISTED)) -> st
     return screens.listing(session, session.scene.members(session.cluster(cluster)), whole(most))
 
 
+def _doubtful(session: Session, most: str = "20") -> str:
+    found = session.scene.doubtful[: max(0, whole(most))]
+    return screens.listing(session, found, len(found))
+
+
 def _find(session: Session, word: str, *more: str) -> str:
     return screens.listing(session, session.find(" ".join([word, *more])))
 
@@ -70,7 +75,8 @@ LOOKING = {
     "words": Command("", "this round's words, all at once", screens.words),
     "answers": Command("", "every word accepted or rejected", screens.answers),
     "moved": Command("", "what the last step moved, and why", screens.moves),
-    "list": Command("CLUSTER [N]", "N of its documents, from typical to doubtful", _list),
+    "list": Command("CLUSTER [N]", "N of its documents, from sure to doubtful", _list),
+    "doubtful": Command("[N]", "the N least sure documents, for you to move", _doubtful),
     "find": Command("WORD...", "the documents with these words, or this in their id", _find),
     "read": Command("DOC", "a document, with the accepted words marked", screens.reading),
 }

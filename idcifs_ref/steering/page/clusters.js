@@ -79,6 +79,9 @@ function card(cluster, total) {
       "div",
       {},
       cluster.sentences.map((sentence) => element("blockquote", {}, sentence)),
+      Object.entries(cluster.repeated_texts).map(([text, n]) =>
+        element("blockquote.quiet", {}, `${n} times the one text “${text}”`),
+      ),
     ),
     typical.length ? element("p.typical.quiet", {}, "Typical:", typical) : null,
     actions(cluster),
@@ -116,6 +119,7 @@ onLoad(() => {
     step.parent === null
       ? `${counted(total, "document")}, from ${step.description}`
       : `${step.moved} of ${counted(total, "document")} moved`;
+  byId("notes").textContent = run.notes.join(" ");
   byId("progress").textContent = run.progress;
   render(
     byId("clusters"),

@@ -81,7 +81,7 @@ const withoutScrolling = (answering) => () => {
 };
 
 function giveButton(offer, place) {
-  const given = entry(run.topics, offer.stem);
+  const [given] = entry(run.topics, offer.stem) ?? [];
   const cluster = given ?? offer.cluster;
   const properties = {
     onclick: withoutScrolling(() => give(cluster, place)),
