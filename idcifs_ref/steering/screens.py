@@ -109,8 +109,10 @@ def clusters(session: Session) -> str:
 def _document(session: Session, i: int) -> str:
     """A document's confidence, cluster, id and first words."""
     number = session.state.current.numbers[session.state.current.round.assignments[i]]
-    start = f"  {session.confidence[i]:4.0%} in {number} [{one_line(session.documents.ids[i])}] "
-    return start + one_line(session.documents.texts[i][: 20 * WIDTH], WIDTH - len(start))
+    start = f"  {session.confidence[i]:4.0%} in {number} [{one_line(session.documents.ids[i])}]"
+    room = WIDTH - len(start) - 1
+    opening = one_line(session.documents.texts[i][: 20 * WIDTH], room)
+    return f"{start} {opening}" if room > 3 else start  # An id stays whole, to be copied.
 
 
 def listing(session: Session, found: Sequence[int], most: int = LISTED) -> str:

@@ -47,8 +47,25 @@ def test_assign_needs_nothing_but_the_saved_run(idcifs):
     Path("old.txt").unlink()
     found = idcifs("assign", "steer-old.json", "new.txt", "--json", "--out", "new.csv").json
     assert found["assignments"] == [1, 0]
-    assert Path("new.csv").read_text() == "id,cluster,name\n1,1,\n2,0,first\n"
+    a, b = found["confidence"]
+    assert Path("new.csv").read_text() == f"id,cluster,name,confidence\n1,1,,{a}\n2,0,first,{b}\n"
     assert "2   0        first" in idcifs("assign", "steer-old.json", "new.txt").out
+
+
+def test_a_document_that_fits_no_cluster_is_given_none_in_every_output(idcifs):
+    Path("new.txt").write_text("bake a cake\n")
+    idcifs("steer", "pencil", "-k", 2)
+    done = idcifs("assign", "steer-pencil.json", "new.txt", "--out", "new.csv")
+    assert done.out.split()[-2:] == ["1", "none"] and "no cluster fits 1 document" in done.err
+    assert Path("new.csv").read_text().endswith("\n1,,,\n")
+    assert idcifs("assign", "steer-pencil.json", "new.txt", "--json").json["assignments"] == [None]
+
+
+def test_the_screen_names_the_method_and_the_topics(idcifs):
+    Path("topics.txt").write_text("Driving: cars\n")
+    out = idcifs("steer", "pencil", "-k", 2, "--consensus", "--topics", "topics.txt").out
+    assert "leave-one-out EM" in out and "cluster 0 (Driving)" in out and "given: car" in out
+    assert "the paper's IDCIFS over K-Means" in idcifs("steer", "pencil", "-k", 2).out
 
 
 @pytest.mark.parametrize(
@@ -61,6 +78,7 @@ def test_assign_needs_nothing_but_the_saved_run(idcifs):
         ("steer pencil -k 2 --save mine.txt", "mine.txt exists"),
         ("steer pencil -k 2 --save nowhere/run.json", "no folder"),
         ("steer pencil -k 2 --consensus --start-documents d1,d2", "choose one start"),
+        ("steer pencil -k 2 --consensus --topics mine.txt", "line 1"),
         ("steer --resume mine.txt", "not a saved run"),
         ("steer --resume absent.json", "absent.json"),
         ("steer --resume mine.txt -f 5", "leave out -f"),

@@ -192,6 +192,32 @@ def test_markup_in_a_document_stays_text(serve, tab, expect, tmp_path):
     expect(page.locator("#tab-offered")).to_contain_text(": 0 of")
 
 
+def test_words_are_given_to_clusters_by_key_button_and_box(start, small, serving, tab, expect):
+    session = start(small.documents, 3, consensus=True, topics={"Pets": "hamster"})
+    page = tab(serving(session).url)
+    expect(page.locator("#method")).to_contain_text("leave-one-out EM")
+    expect(page.locator(".name").first).to_have_value("Pets")
+    first, second, third = session.offered[:3]
+    page.keyboard.type("g2")
+    page.locator("#words .give").nth(2).click()
+    enter(page, "[aria-label='Give words to cluster 1']", "tickets")
+    click(page, "hamster ✕")
+    expect(page.locator("#last-step")).to_contain_text("leave hamster")
+    given = {first.stem: (first.cluster,), second.stem: (2,), third.stem: (third.cluster,)}
+    assert session.state.controls.topics == given | {"ticket": (1,)}
+
+
+def test_the_doubtful_come_first_with_their_confidence(page, small, expect):
+    expect(page.locator("#method")).to_contain_text("the paper's")
+    expect(page.locator(".give, .topic")).to_have_count(0)
+    small.move("a0", 1)
+    small.forget("a0")
+    expect(step(page)).to_contain_text("set free")
+    click(page, "Doubtful")
+    expect(page.locator("#reader .link").first).to_have_text("a0")
+    expect(page.locator("#reader .confidence").first).to_have_text(f"{small.confidence[0]:.0%}")
+
+
 # What is saved
 
 

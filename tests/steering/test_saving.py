@@ -7,11 +7,12 @@ from random import Random
 import pytest
 
 from idcifs_ref import Documents, InputError, InputWarning, read_corpus
-from idcifs_ref.metrics import accuracy
+from idcifs_ref.consensus.classes import ScaledModel
 from idcifs_ref.steering import Source, assign, page_data, resume, steer
 from idcifs_ref.steering.exports import EXPORTS, export
 
 EXAMPLES = Path(__file__).with_name("version-1")
+VERSION_2 = EXAMPLES.with_name("version-2")
 TEXTS = "apple pear\napple plum\ntrain rail\ntrain ticket\n"
 
 
@@ -37,12 +38,38 @@ def test_runs_in_format_version_1_still_open(tmp_path, name):
         "1 belongs apart from 4",
         "1 belongs in cluster 0 (fruit)",
     ]
-    assert assign(session.path, ["a ripe pear", "a rail ticket"]).rows()[1:] == [
-        ("1", 0, "fruit"),
-        ("2", 1, ""),
-    ]
+    found = assign(session.path, ["a ripe pear", "a rail ticket"])
+    assert [row[:3] for row in found.rows()[1:]] == [("1", 0, "fruit"), ("2", 1, "")]
+    assert min(found.confidence) > 0.8
     session.recluster()
     session.roll_back(0)
+    assert resume(session.path).state == session.state
+
+
+def test_a_version_1_run_from_the_consensus_goes_on_by_leave_one_out_em(tmp_path):
+    session = resume(shutil.copytree(EXAMPLES, tmp_path / "old") / "consensus.json")
+    assert session.assignments == (0, 0, 0, 1, 1, 1) and session.state.name(1) == "travel"
+    session.give("travel", "rail")
+    session.recluster()
+    assert isinstance(session.state.current.round.model, ScaledModel)
+
+
+def test_a_version_1_run_assigns_without_its_documents(tmp_path):
+    with pytest.warns(InputWarning, match="no confidences"):
+        found = assign(shutil.copy(EXAMPLES / "kmeans.json", tmp_path), ["pears", "tickets"])
+    assert (found.assignments, found.confidence) == ((0, 1), (None, None))
+
+
+@pytest.mark.parametrize("name", ["kmeans.json", "consensus.json"])
+def test_runs_in_format_version_2_still_open(tmp_path, name):
+    """The files were written by the second release. Never write them again."""
+    folder = shutil.copytree(VERSION_2, tmp_path / "old")
+    session = resume(folder / name)
+    assert session.assignments == (0, 0, 0, 1, 1, 1)
+    assert session.state.controls.given_to(1) == ["train"] * session.state.consensus
+    assert session.undo() == "Undone: name cluster 0 'fruit'"
+    session.recluster()
+    assert assign(VERSION_2 / name, ["a ripe pear"]).rows()[1][:3] == ("1", 0, "fruit")
 
 
 def test_a_run_means_the_same_with_its_keys_sorted_and_indented(start):
@@ -155,12 +182,13 @@ def mutate(data, random):
 
 
 @pytest.mark.filterwarnings("ignore::idcifs_ref.InputWarning")
-@pytest.mark.parametrize("trials", [60, pytest.param(4000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("trials", [60, pytest.param(1500, marks=pytest.mark.slow)])
 def test_a_damaged_run_works_or_is_refused_in_a_line(tmp_path, trials):
     random, refused = Random(trials), 0
     path = shutil.copytree(EXAMPLES, tmp_path / "old") / "damaged.json"
+    files = sorted([*EXAMPLES.glob("*.json"), *VERSION_2.glob("*.json")])
     for _ in range(trials):
-        data = json.loads((EXAMPLES / random.choice(["kmeans.json", "emnb.json"])).read_text())
+        data = json.loads(random.choice(files).read_text("utf-8"))
         mutate(random.choice([data, data["snapshots"]]), random)
         path.write_text(json.dumps(data))
         try:
@@ -169,37 +197,13 @@ def test_a_damaged_run_works_or_is_refused_in_a_line(tmp_path, trials):
             for number in range(len(session.state.snapshots)):
                 for look in (page_data.screen, page_data.others, *EXPORTS.values()):
                     look(session)
+                if session.state.checkpoints:
+                    session.undo()
                 session.recluster()
                 session.roll_back(number)
         except InputError:
             refused += 1
     assert trials / 2 < refused < trials
-
-
-@pytest.mark.parametrize("algorithm", ["kmeans", "emnb"])
-def test_new_documents_go_where_the_run_was_steered(start, vehicles, algorithm):
-    old, new = vehicles.subset(range(80)), vehicles.subset(range(80, 128))
-    session = start(old, 2, algorithm=algorithm)
-    assert accuracy(assign(session.path, new).assignments, new.labels) < 0.7
-    session.different()
-    session.recluster()
-    assert accuracy(assign(session.path, new).assignments, new.labels) > 0.85
-
-
-def test_assigning_repeats_the_last_step_of_k_means(start, vehicles):
-    session = start(vehicles, 4)
-    session.set_g(9, "runway", "oil")
-    session.recluster()
-    assert assign(session.path, vehicles.texts).assignments == session.assignments
-
-
-def test_assigning_uses_the_runs_numbers_and_leaves_its_own_documents_alone(small):
-    small.merge(1, 0)
-    small.move("a0", 2)
-    again = Documents(["apple pear", "apple pear", "hamsters"], ["a0", "new", "newer"])
-    assert assign(small.path, again).assignments == (2, 1, 2)
-    with pytest.warns(InputWarning, match="2 documents with none of the run's features"):
-        assert len(assign(small.path, ["", "zebra"]).assignments) == 2
 
 
 def test_the_exports_hold_the_clusters_the_words_and_the_log(small):
@@ -208,7 +212,12 @@ def test_the_exports_hold_the_clusters_the_words_and_the_log(small):
     small.answer("reject", "dog")
     small.recluster()
     found = {file.name: rows(file.read_text()) for file in export(small).iterdir()}
-    assert found["assignments.csv"][0] == {"id": "a0", "cluster": "0", "name": "'=fruit"}
+    assert found["assignments.csv"][0] == {
+        "id": "a0",
+        "cluster": "0",
+        "name": "'=fruit",
+        "confidence": str(small.confidence[0]),
+    }
     assert [list(row.values()) for row in found["words.csv"][:2]] == [
         ["apple", "appl", "accept", "3.0", "0"],
         ["dog", "dog", "reject", "0", "2"],

@@ -3,13 +3,14 @@ from random import Random
 import pytest
 
 from idcifs_ref import Documents, InputError, cluster, read_corpus
-from idcifs_ref.consensus.committee import consensus_round
+from idcifs_ref.consensus.committee import first_consensus
 from idcifs_ref.feedback import ideal_features, simulated_user
 from idcifs_ref.meta.views import meta_cluster
 from idcifs_ref.metrics import accuracy
 from idcifs_ref.steering import resume
 from idcifs_ref.steering.history import compare, history
 
+METHODS = [{"algorithm": "kmeans"}, {"algorithm": "emnb"}, {"consensus": True}]
 GROUPS = (0,) * 4 + (1,) * 4 + (2,) * 4
 
 
@@ -234,10 +235,10 @@ def test_a_moved_document_draws_its_like_after_it(start):
     assert before[0] != before[1] and where(session, 8, 9) == [before[0]] * 2
 
 
-@pytest.mark.parametrize("algorithm", ["kmeans", "emnb"])
-def test_a_kept_cluster_neither_gains_nor_loses(start, vehicles, algorithm):
+@pytest.mark.parametrize("method", METHODS)
+def test_a_kept_cluster_neither_gains_nor_loses(start, vehicles, method):
     def members_after(keeping):
-        session = start(vehicles, 3, algorithm=algorithm, m=100)
+        session = start(vehicles, 3, m=100, **method)
         for name, j in zip(vehicles.ids[:6], (0, 1, 2) * 2, strict=True):
             session.move(name, j)
             session.forget(name)
@@ -277,7 +278,7 @@ def test_a_run_starts_from_the_consensus_or_from_a_view(start):
     pencil = read_corpus("pencil")
     view = meta_cluster(pencil, 2, clusterings=8).choose(2)
     assert start(pencil, 2, view=view).assignments == view.assignments
-    consensus = consensus_round(pencil.corpus, 2).assignments
+    consensus = first_consensus(pencil.corpus, 2).assignments
     assert start(pencil, 2, consensus=True).assignments == consensus
     with pytest.raises(InputError, match="same documents"):
         start(Documents(pencil.texts[1:]), 2, view=view)
@@ -299,6 +300,7 @@ def test_a_run_starts_from_the_consensus_or_from_a_view(start):
         ("merge", (2, 2), "with itself"),
         ("rename", (0, "2"), "is no number"),
         ("forget", ("c0",), "nothing was said"),
+        ("give", (0, "apple"), "with --consensus"),
         ("withdraw", (3,), "no statement 3"),
         ("roll_back", (-1,), "no snapshot -1"),
     ],
@@ -324,11 +326,11 @@ def test_identical_documents_cannot_be_split(start):
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 40))]
+    "seed", [0, 1, 2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 40))]
 )
 def test_after_any_steps_the_critiques_hold_and_the_file_is_the_run(start, vehicles, seed):
     random, documents = Random(seed), vehicles.subset(range(14))
-    session = start(documents, 3, m=30, f=5, algorithm=("kmeans", "emnb")[seed % 2])
+    session = start(documents, 3, m=30, f=5, **METHODS[seed % 3])
     for _ in range(40):
         a, b = random.sample(documents.ids, 2)
         j, other = random.choices(session.state.current.numbers, k=2)
@@ -339,6 +341,7 @@ def test_after_any_steps_the_critiques_hold_and_the_file_is_the_run(start, vehic
                 *(["answer", "dont-know", word], ["set_g", 3, word], ["set_f", 7], ["undo"]),
                 *(["together", a, b], ["apart", a, b], ["move", a, j], ["eject", a]),
                 *(["keep", j], ["keep", j, False], ["split", j], ["merge", j, other]),
+                *(["give", j, word], ["withdraw", 1]),
                 *(["different"], ["roll_back", random.randrange(len(session.state.snapshots))]),
             ]
         )

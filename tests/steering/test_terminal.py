@@ -53,7 +53,7 @@ def test_a_mistyped_line_gets_a_message_and_the_same_word_again(small, typing, l
 
 
 def test_every_screen_fits_80_columns_and_obeys_no_document(start, vehicles, typing):
-    ids = ["\x1b[2J " + "long/" * 12, *vehicles.ids[1:30]]
+    ids = ["\x1b[2J " + "long/" * 11, *vehicles.ids[1:30]]
     texts = [f"\x1b]0;title\x07 {'w' * 90} {text}" for text in vehicles.texts[:30]]
     session = start(Documents(texts, ids), 2)
     lines = ["name 0 " + "n" * 60, "y", "next", "split 1", "keep 0", "help", "clusters", "words"]
@@ -79,6 +79,13 @@ def test_the_history_keeps_the_ends_of_long_ids(start, typing):
     session = start(Documents(["cat", "cat dog", "dog"], ids), 2)
     out, _ = typing(session, f"eject {ids[1]}", "history")
     assert out.count("/two out of cluster") == 2
+
+
+def test_the_doubtful_are_listed_with_their_confidence_until_they_are_placed(start, typing):
+    session = start(["cat pet"] * 4 + ["bus van"] * 4 + ["cat bus"], 2, start_documents=[1, 5])
+    out, _ = typing(session, "doubtful 1", "move 9 0", "doubtful 1")
+    (doubt, first), (sure, second) = re.findall(r"(\d+)% in \d \[(\d)\]", out)
+    assert first == "9" != second and int(doubt) < 70 < int(sure)
 
 
 def test_the_reader_marks_the_accepted_words(small, typing):
