@@ -8,7 +8,6 @@ from math import fsum, inf, log
 from operator import mul
 from random import Random
 
-from idcifs_ref.chi_square import rank_by_chi_square
 from idcifs_ref.consensus.classes import PRIOR_POWER, ScaledCorpus
 from idcifs_ref.consensus.em import SOFTNESS, LeaveOneOut, Pass, leave_one_out_em
 from idcifs_ref.constraints.em import dealt
@@ -35,12 +34,6 @@ def first_consensus(
     start = committee.deal(k) if k == 1 or not committee.unnamed(k) else committee.decide()
     run = partial(leave_one_out_em, committee.corpus, start, clusterer.topics)
     return finish(partial(run, clusterer.constraints), 0, k, features)
-
-
-def consensus_round(corpus: Corpus, k: int, seed: int = 0, m: int = 600) -> Round:
-    """The consensus as round 0 of Algorithm 5, with its m best words as the features."""
-    assignments = first_consensus(corpus, k, seed).assignments
-    return Round(0, k, assignments, unweighted(rank_by_chi_square(corpus, assignments, k)[:m]))
 
 
 @dataclass(frozen=True)

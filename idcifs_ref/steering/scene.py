@@ -8,7 +8,7 @@ from idcifs_ref.api.explain import moving_words
 from idcifs_ref.api.notes import notes
 from idcifs_ref.api.summary import Summary, most_typical, summarize
 from idcifs_ref.chi_square import rank_by_chi_square
-from idcifs_ref.consensus.confidence import confidences
+from idcifs_ref.consensus.confidence import confidences, tempered
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.feedback import unanswered
 from idcifs_ref.kmeans import kmeans
@@ -114,8 +114,8 @@ class Scene:
     def confidence(self) -> tuple[float, ...]:
         """For each document, the probability of its cluster, judged by the other documents."""
         at = self._round
-        if self._state.consensus and at.posteriors:
-            found = tuple(row[j] for row, j in zip(at.posteriors, at.assignments, strict=True))
+        if self._state.consensus and at.posteriors:  # A resumed run has these, but no model.
+            found = tuple(tempered(at.posteriors[i])[j] for i, j in enumerate(at.assignments))
         else:
             found = confidences(self.documents.corpus, at)
         return tuple(round(p, 3) for p in found)

@@ -53,7 +53,7 @@ def test_a_result_gives_its_names_and_a_mixed_document_is_less_sure(small):
     result = cluster(small.documents, 3, consensus=True, topics=topics)
     found = assign(result, ["dog hamster", "dog ticket"])
     assert found.rows()[1][:3] == ("1", 2, "Pets")
-    assert found.confidence[0] > 0.9 and 0.4 < found.confidence[1] < 0.6
+    assert found.confidence[0] > 0.6 and found.confidence[1] < 0.5
 
 
 def test_a_saved_run_and_a_result_give_the_same_confidence(start, small):

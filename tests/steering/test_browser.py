@@ -216,6 +216,11 @@ def test_the_doubtful_come_first_with_their_confidence(page, small, expect):
     click(page, "Doubtful")
     expect(page.locator("#reader .link").first).to_have_text("a0")
     expect(page.locator("#reader .confidence").first).to_have_text(f"{small.confidence[0]:.0%}")
+    click(page, "a0")
+    click(page, "Belongs here")
+    expect(step(page)).to_contain_text("a0 to cluster 1")
+    click(page, "← List")
+    expect(page.locator("#reader .link")).to_have_count(11)
 
 
 # What is saved

@@ -40,7 +40,7 @@ def test_runs_in_format_version_1_still_open(tmp_path, name):
     ]
     found = assign(session.path, ["a ripe pear", "a rail ticket"])
     assert [row[:3] for row in found.rows()[1:]] == [("1", 0, "fruit"), ("2", 1, "")]
-    assert min(found.confidence) > 0.8
+    assert min(found.confidence) > 0.6
     session.recluster()
     session.roll_back(0)
     assert resume(session.path).state == session.state

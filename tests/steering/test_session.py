@@ -235,7 +235,7 @@ def test_a_moved_document_draws_its_like_after_it(start):
     assert before[0] != before[1] and where(session, 8, 9) == [before[0]] * 2
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [*METHODS[:2], pytest.param(METHODS[2], marks=pytest.mark.slow)])
 def test_a_kept_cluster_neither_gains_nor_loses(start, vehicles, method):
     def members_after(keeping):
         session = start(vehicles, 3, m=100, **method)

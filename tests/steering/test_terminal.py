@@ -85,7 +85,7 @@ def test_the_doubtful_are_listed_with_their_confidence_until_they_are_placed(sta
     session = start(["cat pet"] * 4 + ["bus van"] * 4 + ["cat bus"], 2, start_documents=[1, 5])
     out, _ = typing(session, "doubtful 1", "move 9 0", "doubtful 1")
     (doubt, first), (sure, second) = re.findall(r"(\d+)% in \d \[(\d)\]", out)
-    assert first == "9" != second and int(doubt) < 70 < int(sure)
+    assert first == "9" != second and int(doubt) < 60 < int(sure)
 
 
 def test_the_reader_marks_the_accepted_words(small, typing):

@@ -114,6 +114,7 @@ function critiques({ id, cluster, statements }) {
   if (picked === null) {
     return [
       clusterMenu("Move to", "Move", run.clusters, cluster, (to) => act("move", id, to)),
+      button("Belongs here", () => act("move", id, cluster)),
       button("Doesn't belong here", () => act("eject", id)),
       button("Pair with…", () => pick(id), { title: "Say that two belong together, or apart" }),
       statements.length ? button("Forget", () => act("forget", id)) : null,

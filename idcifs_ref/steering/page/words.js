@@ -127,10 +127,10 @@ function row(offer, place) {
     { key: offer.stem, "data-answer": saved, "aria-current": place === cursor },
     badge(offer.cluster),
     element(
-      "div.clip",
+      "div.evidence",
       {},
       element("span.word", {}, offer.word),
-      element("span.quiet", {}, `${offer.inside} in it, ${offer.outside} outside`),
+      element("span.quiet.clip", {}, `${offer.inside} in it, ${offer.outside} outside`),
     ),
     controls(offer, place, saved),
     element(
