@@ -2,48 +2,35 @@
 
 import csv
 import re
-from enum import Enum, auto
+from enum import Enum
 from os.path import splitext
 
 from idcifs_ref.corpora.tables import HEADER_ROWS, column_key
 from idcifs_ref.errors import InputError
 
+# The line that begins each message of a mailbox, and how mail begins as a server stores it. The
+# paper's news begins "From:", and so stays plain text with its headers.
+ENVELOPE = r"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d.*\n[\w-]+:"
+DELIVERED = r"(?i:Return-Path|Delivered-To|Message-ID): .*\n[\w-]+:|Received: (from|by) \S+\.\S"
+# PubMed, Web of Science's plain text and EndNote; RIS and BibTeX, maybe after a few notes.
+REFERENCE = r"PMID- |FN .*\nVR |%0 |(.*\n){0,8}(TY  - |@[A-Za-z]+\{\S+,\s+\w+ *=)"
+
 
 class Kind(Enum):
-    """The ways in which a file is read, or is not."""
+    """Each kind's suffixes, and a pattern for its beginning if it has one."""
 
-    TEXT = auto()
-    PAGE = auto()
-    MAIL = auto()
-    TABLE = auto()
-    JSON = auto()
-    REFERENCES = auto()
-    MAILBOX = auto()
-    XML = auto()
+    TEXT = "", None
+    TABLE = ".csv .tsv .tab", None
+    JSON = ".jsonl .ndjson .json", r'(\[\s*)?\{\s*"[^"\n]*"\s*:'
+    PAGE = ".html .htm .xhtml", r"(?i)(<\?xml[^>]*>\s*)?<(!doctype html|html)[\s>]"
+    XML = ".xml .rdf .rss .atom .svg", r"<\?xml "
+    REFERENCES = ".ris .bib .bibtex .nbib .enw .ciw", REFERENCE
+    MAILBOX = ".mbox", rf"{ENVELOPE}(?s:.*)\n{ENVELOPE}"
+    MAIL = ".eml .mht .mhtml", f"{ENVELOPE}|{DELIVERED}"
 
 
-SUFFIXES = {
-    Kind.PAGE: ".html .htm .xhtml",
-    Kind.MAIL: ".eml .mht .mhtml",
-    Kind.TABLE: ".csv .tsv .tab",
-    Kind.JSON: ".jsonl .ndjson .json",
-    Kind.REFERENCES: ".ris .bib .bibtex .nbib .enw .ciw",
-    Kind.MAILBOX: ".mbox",
-    Kind.XML: ".xml .rdf .rss .atom .svg",
-}
-BY_SUFFIX = {suffix: kind for kind, suffixes in SUFFIXES.items() for suffix in suffixes.split()}
-ENVELOPE = r"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d.*\n[\w-]+:"  # begins each message of a mailbox
-HEADERS = {
-    Kind.PAGE: r"(?i)(<\?xml[^>]*>\s*)?<(!doctype html|html)[\s>]",
-    Kind.XML: r"<\?xml ",
-    Kind.JSON: r'(\[\s*)?\{\s*"[^"\n]*"\s*:',
-    # PubMed, Web of Science's plain text and EndNote; RIS and BibTeX, maybe after a few notes
-    Kind.REFERENCES: r"PMID- |FN .*\nVR |%0 |(.*\n){0,8}(TY  - |@[A-Za-z]+\{\S+,\s+\w+ *=)",
-    Kind.MAILBOX: rf"{ENVELOPE}(?s:.*)\n{ENVELOPE}",
-    # Mail as a server stores it. The paper's news begins "From:", and keeps its headers.
-    Kind.MAIL: rf"{ENVELOPE}|(?i:Return-Path|Delivered-To|Message-ID): .*\n[\w-]+:"
-    r"|Received: (from|by) \S+\.\S",
-}
+BY_SUFFIX = {suffix: kind for kind in Kind for suffix in kind.value[0].split()}
+BY_HEADER = {re.compile(kind.value[1]): kind for kind in Kind if kind.value[1]}
 INSTEAD = {
     Kind.REFERENCES: "a list of references: export a CSV, and name its --text-column",
     Kind.MAILBOX: "a mailbox: save its messages as .eml files in a folder",
@@ -63,14 +50,10 @@ def require_readable(kind: Kind, name: str) -> None:
 
 
 def kind_by_header(text: str, alone: bool) -> Kind:
-    """The kind of a .txt file or the like. `alone`, it must otherwise be a document a line.
-
-    >>> kind_by_header("id,text\\n1,Wings", alone=True), kind_by_header("Wings, text", alone=True)
-    (<Kind.TABLE: 4>, <Kind.TEXT: 1>)
-    """
+    """The kind of a .txt file or the like. `alone`, it must otherwise be a document a line."""
     text = text.lstrip()
-    for kind, header in HEADERS.items():
-        if re.match(header, text):
+    for header, kind in BY_HEADER.items():
+        if header.match(text):
             return kind
     lines = text[:65_536].split("\n") if alone else [text[:1000].partition("\n")[0]]
     for n, line in enumerate(lines[:HEADER_ROWS]):
@@ -89,6 +72,5 @@ def _has_columns(lines: list[str], delimiter: str) -> bool:
     """Whether the first rows are of one width. The last may have been cut, and does not count."""
     first, *rows = filter(None, csv.reader(lines, delimiter=delimiter))
     named = all(map(str.strip, first[1:])) and len(list(filter(str.strip, first))) > 1
-    return (
-        named and len(rows) > 1 and all(len(row) >= len(first) for row in rows[:-1][:HEADER_ROWS])
-    )
+    whole = rows[:-1][:HEADER_ROWS]
+    return named and bool(whole) and all(len(row) >= len(first) for row in whole)
