@@ -139,7 +139,7 @@ def _panel(panel: Panel, width: int, height: int) -> Iterator[str]:
     yield svg.path([(LEFT, top), (LEFT, floor), (right, floor)], INK)
     scale = " (log scale)" if panel.log_x else ""
     yield svg.label(panel.x_label + scale, ((LEFT + right) / 2, floor + 32))
-    yield f'<g transform="rotate(-90)">{svg.label(panel.y_label, (-(top + floor) / 2, 11))}</g>'
+    yield f'<g transform="rotate(-90)">{svg.label(panel.y_label, (-(top + floor) / 2, 9))}</g>'
     for each in panel.series:
         yield from (svg.path(map(place, bar), each.colour) for bar in each.bars)
         yield svg.path(map(place, each.points), each.colour, 1.7, each.dashed)
