@@ -127,8 +127,15 @@ def test_a_reader_pastes_six_sentences_is_the_user_and_breaks_chi_square(
     assert set(pyodide.asked) == {f"GET /{name}" for name in FETCHED}
 
 
-def test_errors_endless_loops_mistakes_and_the_reset(visit, pyodide):
-    page = visit(f"?pyodide={pyodide.address}#eq5")
+def test_errors_endless_loops_mistakes_the_reset_and_a_reload(visit, pyodide_folder):
+    """One long visit, since Python is slow to load. Its pinned address is answered from here."""
+
+    def from_the_folder(route):
+        file = pyodide_folder / route.request.url.removeprefix(PYODIDE)
+        route.fulfill(path=file, headers={"Access-Control-Allow-Origin": "*"})
+
+    page = visit("#eq5")
+    page.context.route(f"{PYODIDE}*", from_the_folder)
     page.click(f"{EDITOR} .edit")  # Running an edit starts the lab.
     covers = "box => box.scrollHeight <= box.clientHeight + 1"  # Its copy has every line.
     assert page.locator(f"{EDITOR} textarea").evaluate(covers)
@@ -168,23 +175,10 @@ def test_errors_endless_loops_mistakes_and_the_reset(visit, pyodide):
     settled(page)
     assert "rain" in features(page)
 
-
-def test_by_default_the_pinned_address_is_asked_for_and_a_reload_keeps_the_text(
-    visit, pyodide_folder
-):
-    def from_the_folder(route):
-        file = pyodide_folder / route.request.url.removeprefix(PYODIDE)
-        route.fulfill(path=file, headers={"Access-Control-Allow-Origin": "*"})
-
-    page = visit()
-    page.context.route(f"{PYODIDE}*", from_the_folder)
-    start(page).fill("#documents", SIX)
-    settled(page)
-    assert {url for url in page.requested if url.startswith("http")} == {
-        PYODIDE + name for name in FETCHED
-    }
     page.reload()
-    assert len(clusters(start(page))) == 6
+    assert "rain" in features(start(page))
+    fetched = {url for url in page.requested if url.startswith("http")}
+    assert fetched == {PYODIDE + name for name in FETCHED}
 
 
 def test_with_no_network_it_says_what_is_missing_and_the_recorded_runs_still_step(

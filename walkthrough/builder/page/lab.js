@@ -209,11 +209,11 @@ const ACTIONS = {
     document.getElementById("hint").textContent = hint;
   },
   answer({ word, reply }) {
-    if (setup.user !== "you") { // Go on from the simulated user's answers.
+    if (setup.user === "labels") { // Go on from the simulated user's answers.
       const given = [...document.querySelectorAll('#questions [aria-pressed="true"]')];
       setup.answers = Object.fromEntries(given.map(({ dataset }) => [dataset.word, dataset.reply]));
-      setup.user = fields.user.value = "you";
     }
+    setup.user = fields.user.value = "you";
     setup.answers[word] = reply;
     run();
   },
