@@ -72,6 +72,7 @@ def test_next_stays_under_the_pointer(visit, screen):
     page = visit(screen=screen)
     for algorithm, edge in {"alg5": "start", "alg4": "center", "alg3": "end"}.items():
         button = page.locator(f"#{algorithm} .next")
+        page.evaluate("scrollTo(0, 0)")  # The reader comes to it from above.
         button.evaluate("(button, block) => button.scrollIntoView({block})", edge)
         box = button.bounding_box()
         for _ in range(4):
