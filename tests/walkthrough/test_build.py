@@ -73,9 +73,10 @@ def test_the_check_writes_nothing_and_the_build_mends(clone):
 
 
 @pytest.mark.slow
-def test_moving_code_down_a_file_makes_nothing_stale(clone):
+def test_moving_code_down_a_file_makes_only_the_labs_sources_stale(clone):
     edit(clone / "idcifs_ref" / "kmeans.py", "\ndef kmeans(", "\n# A remark.\n\n\ndef kmeans(")
-    assert build(clone, "--check").returncode == 0
+    stale = [line for line in build(clone, "--check").stdout.splitlines() if "is stale" in line]
+    assert stale == [f"{clone / 'walkthrough' / 'lab' / 'sources.js'} is stale:"]
 
 
 @pytest.mark.slow
