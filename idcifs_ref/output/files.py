@@ -54,7 +54,11 @@ def require_writable(
             raise InputError(f"{path} is also an input; writing to it would destroy it")
         if target.resolve().is_relative_to(Path(source).resolve()):
             raise InputError(f"{path} is inside {source}, where every file is a document")
-    if target.is_file() and not _is_stream(target):
+    if _is_stream(target):
+        return
+    if not os.access(target.resolve().parent, os.W_OK):
+        raise InputError(f"cannot write {path}: its folder is read-only")
+    if target.is_file():
         _require_not_read_only(path)
         with target.open("rb") as file:
             beginning = file.read(4096).decode("utf-8-sig", "replace")

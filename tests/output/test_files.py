@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from idcifs_ref import InputError
-from idcifs_ref.output.files import csv_text, replacing, write_text
+from idcifs_ref.output.files import csv_text, replacing, require_writable, write_text
 from idcifs_ref.output.page import page, text
 
 
@@ -33,6 +33,12 @@ def test_a_draft_that_a_kill_left_is_cleared_but_not_one_in_use(tmp_path):
         write_text(path, "sooner")
         file.write(b"later")
     assert set(tmp_path.iterdir()) == {path, other} and path.read_bytes() == b"later"
+
+
+def test_a_read_only_folder_is_refused_before_the_work(tmp_path, monkeypatch):
+    monkeypatch.setattr("os.access", lambda *_: False)  # No mode would stop root, or Windows.
+    with pytest.raises(InputError, match="its folder is read-only"):
+        require_writable(tmp_path / "out.csv")
 
 
 def test_a_read_only_file_is_never_replaced(tmp_path):
