@@ -123,7 +123,10 @@ def outcomes(function: str, calls: Sequence[str], seconds: float) -> list[Json]:
 
 
 def outcome(function: str, call: str, load: Loader) -> Json:
-    """One call's `value` or `error`, the words it `asked`, and whether it `changed` an argument."""
+    """One call's `value` or `error`, and the words that it `asked` a user about.
+
+    `changed` says that it changed an argument, and `trivial` that its value is the first of them.
+    """
     module, _, name = function.partition(".")
     seen: Json = {}
 
@@ -132,6 +135,7 @@ def outcome(function: str, call: str, load: Loader) -> Json:
         value = getattr(load(module), name)(*arguments, **named)
         value = list(islice(value, ENDLESS)) if isinstance(value, Iterator) else value
         seen["changed"] = plain([arguments, named]) != before
+        seen["trivial"] = plain([value]) == before[0][:1]
         for argument in arguments:
             if isinstance(argument, ScriptedUser):
                 seen["asked"] = argument.asked

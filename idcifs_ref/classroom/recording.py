@@ -40,8 +40,9 @@ def hidden_record(task: Task, version: int, seed: int) -> Json:
         return _record(task, calls, _requirements(task))
     if task.name.endswith("kmeans"):  # The public tests of version 1 left the last step out.
         calls = [f"until_repeat({call})" for call in calls]
-    record = _record(task, calls, {})  # Its marks stay as they were, so only values count.
-    return record | {"outcomes": [{"value": each["value"]} for each in record["outcomes"]]}
+    record = _record(task, calls, {})  # Its terms stay as they were, so only values count.
+    kept = [{key: each[key] for key in ("value", "trivial")} for each in record["outcomes"]]
+    return record | {"outcomes": kept}
 
 
 def public_record(task: Task, tested: Sequence[Task]) -> Json:

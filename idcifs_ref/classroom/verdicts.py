@@ -13,7 +13,7 @@ from typing import NamedTuple
 from idcifs_ref.oracle.compare import Json, difference, shown, title
 
 TOLERANCE = 1e-7
-PARTIAL = 0.5  # of a function's points
+MOST, PARTIAL = 0.6, 0.5  # More than this share of right calls earns this share of the points.
 ALONE = "alone, with correct versions of the earlier functions"
 TOGETHER = "together with your own earlier functions"
 Attempt = Callable[[Sequence[str]], Sequence[Json]]  # the outcomes, with these helpers replaced
@@ -49,7 +49,7 @@ def judge(
         return Verdict(1, remark, remark)
     if is_right(alone):
         return _explained(record, together, f"{TOGETHER}; it is right alone", (), PARTIAL)
-    mostly_right = max(_share_right(record, each) for each in (alone, together)) > 0.5
+    mostly_right = max(_share_right(record, each) for each in (alone, together)) > MOST
     return _explained(record, alone, ALONE, mistakes(), PARTIAL * mostly_right)
 
 
@@ -72,9 +72,9 @@ def disagreement(right: Json, got: Json) -> tuple[tuple[int | str, ...], str, st
 def _share_right(record: Json, outcomes: Sequence[Json]) -> float:
     """The share of right values. Calls with one answer count as one, so a guess earns nothing."""
     groups = defaultdict(list)
-    for call, right, got in zip(record["calls"], record["outcomes"], outcomes, strict=True):
+    for right, got in zip(record["outcomes"], outcomes, strict=True):
         value = right["value"]
-        answer = "the argument" if call.endswith(f"({value!r})") else repr(value)
+        answer = "the first argument" if right.get("trivial") else repr(value)
         groups[answer].append("value" in got and not difference(value, got["value"], TOLERANCE))
     return fmean(map(fmean, groups.values()))
 

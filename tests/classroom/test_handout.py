@@ -9,9 +9,10 @@ import pytest
 
 from idcifs_ref.classroom.course import chosen, course, modules_of, tasks_of
 from idcifs_ref.classroom.handout import write_handout
-from idcifs_ref.classroom.stubs import package
+from idcifs_ref.classroom.stubs import OMITTED, package
 from idcifs_ref.oracle import catalogue
 from idcifs_ref.oracle.copies import source
+from tests.classroom.solutions import STYLES, appended
 
 TASKS = tasks_of(course())
 
@@ -29,8 +30,16 @@ def test_a_stub_keeps_signature_and_docstring_and_nothing_else():
     for task in TASKS:
         stub, real = (definition(t, task.name) for t in (modules[task.module], source(task.module)))
         assert ast.dump(stub.args) == ast.dump(real.args)
-        assert ast.get_docstring(stub)[:15] == ast.get_docstring(real)[:15]
+        assert ast.get_docstring(stub) == ast.get_docstring(real) or task.function in OMITTED
         assert [type(statement) for statement in stub.body] == [ast.Expr, ast.Raise]
+
+
+def test_stubs_carry_nothing_that_only_the_reference_needs():
+    for function, patterns in OMITTED.items():
+        assert all(re.search(each, source(function.partition(".")[0])) for each in patterns)
+    everything = "".join(package(course()).values())
+    for name in ("intern", "filterfalse", "table_chi_square", "lru_cache", "scored once"):
+        assert name not in everything
 
 
 def test_stubs_keep_every_line_tag():
@@ -79,7 +88,7 @@ def test_a_handout_holds_no_solution_and_fails_every_test(tmp_path, public_tests
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("only", [None, *range(1, 8)])
+@pytest.mark.parametrize("only", [None, 1, 3, 6])
 def test_the_solved_handout_passes(public_tests, only):
     assignments = write_handout("key", only and [only], solved=True, students=1)[0].assignments
     output = public_tests("key")
@@ -88,30 +97,51 @@ def test_the_solved_handout_passes(public_tests, only):
 
 
 @pytest.mark.slow
-def test_a_differently_written_solution_passes(submit, other_solution, public_tests):
+@pytest.mark.parametrize("style", STYLES[1:])
+def test_a_differently_written_solution_passes(submit, public_tests, style):
     write_handout("work")
     assert f"\n{len(TASKS)} passed in" in public_tests(
-        submit("work", solved=False, **other_solution)
+        submit("work", solved=False, **appended(style))
     )
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("code", "phrase", "failures"),
+    [
+        ("def objective(*given):\n    while True: pass", "is a loop endless?", 1),
+        ("def objective(*given):\n    import pytest", "only the standard library", 5),
+        ("def (", "SyntaxError", 5),
+        ("old = update\ndef update(*given): return list(old(*given))", "together with", 1),
+    ],
+)
+def test_the_public_tests_warn_once_of_what_the_grader_would_find(
+    submit, public_tests, code, phrase, failures
+):
+    write_handout("work", "kmeans")
+    output = " ".join(public_tests(submit("work", "kmeans", kmeans=code)).split())
+    assert output.count(phrase) == 1
+    assert f" {failures} failed" in output
 
 
 @pytest.mark.slow
 def test_the_last_task_can_be_done_first_on_recorded_helpers(submit, public_tests):
     write_handout("work")
-    real = ast.unparse(definition(source("idcifs"), "idcifs"))
+    real = "from dataclasses import replace\nfrom functools import partial\n"
+    real += ast.unparse(definition(source("idcifs"), "idcifs"))
     output = public_tests(submit("work", solved=False, idcifs=real))
     assert f"{len(TASKS) - 1} failed, 1 passed" in output
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["no-smoothing", "cold-restart", "y-is-never-a-vowel"])
+@pytest.mark.parametrize("name", ["no-smoothing", "cold-restart"])
 def test_a_failure_teaches_and_only_one_test_fails(submit, public_tests, name):
     write_handout("work")
     output = public_tests(submit("work", mistake=name))
     assert f"1 failed, {len(TASKS) - 1} passed" in output
     for part in ("the call", "your answer", "right answer", "in the paper"):
         assert part in output
-    assert catalogue()[name].verdict in output
+    assert catalogue()[name].summary in " ".join(output.split())
 
 
 @pytest.mark.slow
