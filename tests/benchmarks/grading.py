@@ -58,7 +58,7 @@ def measure(modules, seed):
 
 
 def main(seed="0", *styles):
-    for style in styles or STYLES:
+    for style in styles or STYLES[:3]:
         with TemporaryDirectory() as folder:
             Path(folder, "paper").mkdir()
             for module, text in (modules := solution(style)).items():

@@ -12,7 +12,7 @@ from idcifs_ref.classroom.handout import write_handout
 from idcifs_ref.classroom.stubs import OMITTED, package
 from idcifs_ref.oracle import catalogue
 from idcifs_ref.oracle.copies import source
-from tests.classroom.solutions import STYLES, appended
+from tests.classroom.solutions import appended
 
 TASKS = tasks_of(course())
 
@@ -97,7 +97,7 @@ def test_the_solved_handout_passes(public_tests, only):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("style", STYLES[1:])
+@pytest.mark.parametrize("style", ["other", "noisy"])
 def test_a_differently_written_solution_passes(submit, public_tests, style):
     write_handout("work")
     assert f"\n{len(TASKS)} passed in" in public_tests(

@@ -90,7 +90,7 @@ def test_a_copy_is_noticed_under_other_names_and_other_work_is_not():
 
 
 @slow
-@pytest.mark.parametrize(("style", "seed"), list(zip(STYLES, (None, 1, 2), strict=True)))
+@pytest.mark.parametrize(("style", "seed"), list(zip(STYLES, (None, 1, 2, 3), strict=True)))
 def test_any_right_solution_earns_everything(style, seed):
     found = marks(solution(style), seed=seed)
     assert lost(found) == {}

@@ -136,7 +136,7 @@ print(f"stdev = {stdev(y - x for x, y in zip(a, b))}")
 
 @pytest.mark.slow
 def test_any_right_solution_finds_the_experiments_figures(tmp_path):
-    made = Course([replace(course()[-1], personal={"experiment": 4})], 7, ["a", "b", "c"])
+    made = Course([replace(course()[-1], personal={"experiment": 4})], 7, ["a", "b", "c", "d"])
     write_files(tmp_path, files := handout_files(made))
     assert not any(name.startswith("key") for name in files)
     for style, sheet in zip(STYLES, made.sheets, strict=True):
