@@ -142,6 +142,8 @@ BROKEN_RULES = [
     ("em_nb.resume_em_nb", "previous.k)", "max(previous.assignments) + 1)", ""),
     ("feedback.select_features", "elif reply ==", "elif user(word) ==", "too often"),
     ("idcifs.idcifs", ", ranker=ranker", "", "ranker"),
+    ("em_nb.em_nb", "argmax(posteriors[-1])", "0", "Algorithm 2, line 9"),
+    ("dcifs.dcifs", "[:m]  #", "[1:m]  #", "Algorithm 3, line 4"),
     ("kmeans.kmeans", "yield KMeansStep", "if assignments != previous: yield KMeansStep", "line 8"),
 ]
 
