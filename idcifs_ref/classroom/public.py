@@ -67,7 +67,7 @@ def bound(function: Function, arguments: Sequence[Any], named: Json) -> BoundArg
 
 def fingerprint(function: str, given: BoundArguments) -> str:
     """A short name for a call, which rounding and the order of words do not change."""
-    text = json.dumps(plain(given.arguments.values()))
+    text = json.dumps(plain([*given.args, *given.kwargs.values()]))
     value = json.loads(text, parse_float=_digits, parse_int=_digits)
     return f"{function} {sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]}"
 

@@ -69,6 +69,10 @@ def disagreement(right: Json, got: Json) -> tuple[tuple[int | str, ...], str, st
     return None
 
 
+def _alike(known: Json, got: Json) -> bool:
+    return "error" in got if "error" in known else not disagreement(known, got)
+
+
 def _share_right(record: Json, outcomes: Sequence[Json]) -> float:
     """The share of right values. Calls with one answer count as one, so a guess earns nothing."""
     groups = defaultdict(list)
@@ -99,7 +103,7 @@ def _explained(
         ("wrong on", f"{len(wrong)} of {len(outcomes)} calls, tried {tried}"),
     ]
     for text, is_reading, theirs in mistakes:
-        if not any(map(disagreement, theirs, outcomes)):
+        if all(map(_alike, theirs, outcomes)):
             safe.append(("it matches", text))
             share = PARTIAL if is_reading else share
     return Verdict(share, _laid_out(safe), _laid_out(hidden + safe))
