@@ -22,6 +22,8 @@ from idcifs_ref.methods import Method, Run, rounds_of, run_to_end
 from idcifs_ref.output.text import counted
 from idcifs_ref.trace import Round
 
+LINKS_A_ROUND = 3  # Each round anneals from the start. Links that come singly do no better.
+
 
 @dataclass(frozen=True, repr=False)
 class ConstrainedResult(Result):
@@ -92,7 +94,8 @@ class Request:
         k, s, labels = self.seed.k, self.seed.s, self.documents.labels
         rounds: list[Round] = []
         if self.pairs and labels:
-            for current, so_far in criticised(corpus, k, labels, self.pairs, s, annealed_em):
+            steps = criticised(corpus, k, labels, self.pairs, s, annealed_em, LINKS_A_ROUND)
+            for current, so_far in steps:
                 rounds.append(self._reported(current))
                 given = so_far
         else:

@@ -41,14 +41,15 @@ def mistakes(assignments: Sequence[int], labels: Labels, random: Random) -> Iter
 
 
 def criticised(
-    corpus: Corpus, k: int, labels: Labels, pairs: int, seed: int, em: EM
+    corpus: Corpus, k: int, labels: Labels, pairs: int, seed: int, em: EM, batch: int = 1
 ) -> Iterator[tuple[Round, Constraints]]:
     """The slides' loop: cluster, be told of two documents that belong apart, and cluster again.
 
-    Cannot-links come one a round, unless that would take more than 30 rounds. If no cluster mixes
-    labels the user has nothing to add, so the next round is the same, and is the last.
+    Cannot-links come `batch` a round, or more if that would take over 30 rounds. If no cluster
+    mixes labels the user has nothing to add, so the next round is the same, and is the last.
     """
-    so_far, random, batch = Constraints(), Random(f"critic {seed}"), ceil(pairs / MAX_ROUNDS)
+    so_far, random = Constraints(), Random(f"critic {seed}")
+    batch = max(batch, ceil(pairs / MAX_ROUNDS))
     for number in range(pairs + 1):
         current = cluster_with(corpus, k, so_far, seed, em, number)
         yield current, so_far
