@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from idcifs_ref.api.result import Result
 from idcifs_ref.consensus.choosing_k import ChoiceOfK, choose_k
-from idcifs_ref.consensus.committee import first_consensus
-from idcifs_ref.consensus.em import LeaveOneOut
+from idcifs_ref.consensus.clusterer import LeaveOneOut, first_consensus
 from idcifs_ref.consensus.questions import with_pairs
 from idcifs_ref.consensus.topics import NamedTopics, stems_of_topics
 from idcifs_ref.constraints.em import annealed_em, best_of_starts, without_lone_words

@@ -8,7 +8,6 @@ from random import Random
 
 from idcifs_ref.consensus.classes import Classes, ScaledCorpus, log_of_sum
 from idcifs_ref.consensus.committee import Committee
-from idcifs_ref.consensus.em import LeaveOneOut
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.output.text import table
 from idcifs_ref.trace import Table, unweighted
@@ -55,7 +54,7 @@ def choose_k(corpus: Corpus, candidates: range, seed: int = 0) -> ChoiceOfK:
     counted, random = ScaledCorpus(corpus, unweighted(corpus.vocabulary)), Random(seed)
     one_cluster, scores = held_out_score(counted, ((1.0,),) * len(corpus)), {}
     for k in range(max(1, candidates[0] - 1), candidates[-1] + 2):
-        committee = Committee(counted, k, LeaveOneOut(), random)
+        committee = Committee(counted, k, random)
         explored = [committee.run(committee.deal(k), exploring=True) for _ in range(TRIES)]
         ends = [committee.run(each.posteriors, exploring=False) for each in explored]
         scores[k] = max(held_out_score(counted, end.posteriors) for end in ends) - one_cluster

@@ -46,7 +46,7 @@ class ScaledCorpus:
     """
 
     def __init__(self, corpus: Corpus, features: Features) -> None:
-        df = corpus.document_frequency
+        self.unscaled, self.features, df = corpus, features, corpus.document_frequency
         self.weights = {
             word: sqrt(g) if g > 1 else (df[word] - 1) / df[word]
             for word, g in features.items()

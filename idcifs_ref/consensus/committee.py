@@ -2,38 +2,29 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import combinations, islice
 from math import fsum, inf, log
 from operator import mul
 from random import Random
 
-from idcifs_ref.consensus.classes import PRIOR_POWER, ScaledCorpus
-from idcifs_ref.consensus.em import SOFTNESS, LeaveOneOut, Pass, leave_one_out_em
+from idcifs_ref.consensus.classes import PRIOR_POWER, ScaledCorpus, Topics
+from idcifs_ref.consensus.em import SOFTNESS, Pass, leave_one_out_em
+from idcifs_ref.constraints.divergence import learn_weights
 from idcifs_ref.constraints.em import dealt
-from idcifs_ref.corpus import Corpus
+from idcifs_ref.constraints.links import NO_CONSTRAINTS, Constraints
 from idcifs_ref.em_nb import certain
 from idcifs_ref.kmeans import cluster_means, kmeans
 from idcifs_ref.sparse import Vector
 from idcifs_ref.ties import argmax
-from idcifs_ref.trace import KMeansStep, Round, Table, finish, unweighted
+from idcifs_ref.trace import KMeansStep, Table
 
 SPARE = (0, 1, 2)  # The runs have K clusters and so many more.
 RUNS = 3  # for each number of clusters
 PASSES = 6  # at most, in each run
 MARGIN = 0.95  # Spare clusters are worth it only if they cut the doubt to this share.
-
-
-def first_consensus(
-    corpus: Corpus, k: int, seed: int = 0, clusterer: LeaveOneOut | None = None
-) -> Round:
-    """Round 0, on every word. The clusterer's topic j is cluster j."""
-    clusterer, features = clusterer or LeaveOneOut(), unweighted(corpus.vocabulary)
-    committee = Committee(clusterer.scaled(corpus, features), k, clusterer, Random(seed))
-    # With words for every cluster, nothing is left to chance, and one run does best.
-    start = committee.deal(k) if k == 1 or not committee.unnamed(k) else committee.decide()
-    run = partial(leave_one_out_em, committee.corpus, start, clusterer.topics)
-    return finish(partial(run, clusterer.constraints), 0, k, features)
+TOLERATED = 0.25  # If the runs break more of the constraints, the user wants another clustering,
+GUIDED = 6  # and at most so many more runs look for it.
 
 
 @dataclass(frozen=True)
@@ -42,28 +33,44 @@ class Committee:
 
     corpus: ScaledCorpus
     k: int
-    given: LeaveOneOut
     random: Random
+    topics: Topics = ()
+    constraints: Constraints = NO_CONSTRAINTS
 
     def decide(self) -> Table:
         """Make one clustering from the runs of each size, merge it down to K, and take the best."""
-        broken_by, starts = self.given.constraints.broken_by, [self.agreed(self.k)]
+        if self.k == 1 or not self.unnamed(self.k):
+            return self.deal(self.k)  # Nothing is left to chance.
+        starts = [self.agreed(self.k)]
         for spare in SPARE[1:]:
-            starts.append(self.run(self.agreed(self.k + spare), exploring=True).posteriors)
-        if self.given.constraints:  # The user may want what only one run found.
-            starts.append(min(self.runs, key=lambda run: broken_by(run.assignments)).posteriors)
-        found = [self.run(merged(start, self.k, self.named), exploring=False) for start in starts]
-
-        def cost(each: Pass) -> tuple[int, float]:
-            return broken_by(each.assignments), doubt(each) * (MARGIN if each is found[0] else 1)
-
-        return self.numbered(min(found, key=cost))
+            larger = self.run(self.agreed(self.k + spare), exploring=True)
+            starts.append(merged(larger.posteriors, self.k, self.named))
+        found = [self.run(start, exploring=False) for start in starts]
+        best = min(found, key=lambda run: doubt(run) * (MARGIN if run is found[0] else 1))
+        for _ in range(GUIDED):
+            if self.broken(best) > TOLERATED * len(self.constraints):
+                best = min(best, *found, self.guided(), key=self.broken)
+        return self.numbered(best)
 
     def run(self, start: Table, *, exploring: bool) -> Pass:
         """The end of a short run. It is not told the constraints, so that they can judge it."""
-        passes = leave_one_out_em(self.corpus, start, self.given.topics, exploring=exploring)
+        passes = leave_one_out_em(self.corpus, start, self.topics, exploring=exploring)
         *_, last = islice(passes, PASSES)
         return last
+
+    def broken(self, run: Pass) -> int:
+        """How many of the constraints a run goes against."""
+        return self.constraints.broken_by(run.assignments)
+
+    def guided(self) -> Pass:
+        """A run that sets out with the constraints, and the word weights λ that they teach."""
+        corpus, start = self.corpus.unscaled, self.deal(self.k)
+        learned = learn_weights(corpus, self.constraints)
+        features = {word: g * learned[word] ** 2 for word, g in self.corpus.features.items()}
+        weighted = ScaledCorpus(corpus, features)
+        passes = leave_one_out_em(weighted, start, self.topics, self.constraints, exploring=True)
+        *_, last = islice(passes, PASSES)
+        return self.run(last.posteriors, exploring=False)
 
     @cached_property
     def runs(self) -> Sequence[Pass]:
@@ -99,7 +106,7 @@ class Committee:
     @cached_property
     def named(self) -> Sequence[int]:
         """The clusters that the user gave words to."""
-        return [j for j, words in enumerate(self.given.topics) if words]
+        return [j for j, words in enumerate(self.topics) if words]
 
     def unnamed(self, k: int) -> Sequence[int]:
         """The others."""
@@ -116,7 +123,7 @@ class Committee:
         ):
             row = [0.0] * k
             for j in self.named:
-                row[j] = fsum(x.get(word, 0.0) for word in self.given.topics[j])
+                row[j] = fsum(x.get(word, 0.0) for word in self.topics[j])
             if unnamed and not any(row):
                 row[unnamed[card]] = 1.0
             total = fsum(row) or 1.0

@@ -12,11 +12,8 @@ from operator import add, ne
 from idcifs_ref.consensus.classes import Classes, ScaledCorpus, ScaledModel, Topics, shares
 from idcifs_ref.constraints.links import NO_CONSTRAINTS, Constraints
 from idcifs_ref.constraints.placement import place_by_posteriors
-from idcifs_ref.corpus import Corpus
-from idcifs_ref.em_nb import certain
-from idcifs_ref.methods import Method
 from idcifs_ref.ties import argmax
-from idcifs_ref.trace import MAX_ITERATIONS, Assignments, EMStep, Features, Round, Table
+from idcifs_ref.trace import MAX_ITERATIONS, Assignments, EMStep, Table
 
 SETTLED = 0.005  # A pass that moves no more than this share of the documents is the last.
 PLACED = 2.0  # A document that the user placed counts as so many.
@@ -100,29 +97,3 @@ def refilled(assignments: Assignments, posteriors: Table, constraints: Constrain
             sizes[found[i]] -= 1
             found[i] = j
     return tuple(found)
-
-
-@dataclass(frozen=True)
-class LeaveOneOut:
-    """Leave-one-out EM as an underlying algorithm, with what the user has said about the clusters.
-
-    It does best on every word that was not rejected, so give Algorithm 5 an m to match.
-    """
-
-    topics: Topics = ()
-    constraints: Constraints = NO_CONSTRAINTS
-
-    def __call__(self, corpus: Corpus, features: Features, previous: Round) -> Iterator[Pass]:
-        """Start at the old posteriors, or the old clusters if there are none."""
-        start = previous.posteriors or certain(previous.assignments, previous.k)
-        counted = self.scaled(corpus, features)
-        return leave_one_out_em(counted, start, self.topics[: previous.k], self.constraints)
-
-    def scaled(self, corpus: Corpus, features: Features) -> ScaledCorpus:
-        """The documents on these features and the topics' words, which count as accepted."""
-        given = [word for words in self.topics for word in words]
-        weights = {word: max(features.get(word, 1.0), Method.g) for word in given}
-        return ScaledCorpus(corpus, {**features, **weights})
-
-    def __str__(self) -> str:
-        return "leave-one-out EM"

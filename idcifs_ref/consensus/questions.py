@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from idcifs_ref.consensus.em import LeaveOneOut
+from idcifs_ref.consensus.clusterer import LeaveOneOut
 from idcifs_ref.constraints.links import Constraints
 from idcifs_ref.constraints.simulation import Judge
 from idcifs_ref.corpus import Corpus

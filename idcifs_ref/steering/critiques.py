@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import islice, pairwise
 
 from idcifs_ref.api.summary import centroids_of
-from idcifs_ref.consensus.committee import first_consensus
+from idcifs_ref.consensus.clusterer import first_consensus
 from idcifs_ref.consensus.numbering import numbered_like
 from idcifs_ref.constraints.links import Constraints
 from idcifs_ref.constraints.placement import place

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from idcifs_ref.chi_square import rank_by_chi_square
 from idcifs_ref.consensus.classes import Topics
-from idcifs_ref.consensus.em import LeaveOneOut
+from idcifs_ref.consensus.clusterer import LeaveOneOut
 from idcifs_ref.constraints.placement import honouring
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.em_nb import feature_weights

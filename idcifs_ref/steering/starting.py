@@ -9,8 +9,7 @@ from pathlib import Path
 
 from idcifs_ref.api.clustering import prepared, require_distinct, start_of
 from idcifs_ref.api.result import Result
-from idcifs_ref.consensus.committee import first_consensus
-from idcifs_ref.consensus.em import LeaveOneOut
+from idcifs_ref.consensus.clusterer import LeaveOneOut, first_consensus
 from idcifs_ref.consensus.topics import NamedTopics, stems_of_topics
 from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.dcifs import initial_clustering

@@ -7,9 +7,10 @@ from pytest import approx
 
 from idcifs_ref.consensus.choosing_k import ChoiceOfK, choose_k
 from idcifs_ref.consensus.classes import Classes, ScaledCorpus, scaled
-from idcifs_ref.consensus.committee import doubt, first_consensus, merged
+from idcifs_ref.consensus.clusterer import LeaveOneOut, first_consensus
+from idcifs_ref.consensus.committee import doubt, merged
 from idcifs_ref.consensus.confidence import confidences, held_out_model
-from idcifs_ref.consensus.em import LeaveOneOut, Pass, leave_one_out_em
+from idcifs_ref.consensus.em import Pass, leave_one_out_em
 from idcifs_ref.consensus.numbering import renumbered
 from idcifs_ref.consensus.questions import ask_about_pairs
 from idcifs_ref.constraints.em import dealt

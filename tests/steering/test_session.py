@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from idcifs_ref import Documents, InputError, cluster, read_corpus
-from idcifs_ref.consensus.committee import first_consensus
+from idcifs_ref.consensus.clusterer import first_consensus
 from idcifs_ref.feedback import ideal_features, simulated_user
 from idcifs_ref.meta.views import meta_cluster
 from idcifs_ref.metrics import accuracy
