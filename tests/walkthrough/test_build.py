@@ -45,7 +45,7 @@ def test_no_page_is_stale(repository):
         ("em_nb.py", "/ len(memberships)", "/ 2", "04-em-nb.md"),
         ("em_nb.py", "(1 + expected", "(2 + expected", "04-em-nb.md"),
         ("em_nb.py", "log(p) if p else -inf", "0.0", "side-by-side.html"),
-        ("chi_square.py", "n * top", "(n - 1) * top", "05-chi-square.md"),
+        ("chi_square.py", "n * (a * d", "(n - 1) * (a * d", "05-chi-square.md"),
         ("metrics.py", "max(n, dominating", "min(n, dominating", "09-measures.md"),
         ("metrics.py", "entropy(classes)) / 2", "entropy(classes))", "09-measures.md"),
         ("metrics.py", "a / (a + b + c)", "a / (a + b)", "09-measures.md"),
