@@ -3,12 +3,15 @@
 from argparse import REMAINDER, ArgumentParser, Namespace
 from textwrap import fill, indent
 
-from idcifs_ref.cli.console import print_json, working
+from idcifs_ref.cli.console import complain, print_json, status, working
 from idcifs_ref.cli.options import CORPUS_HELP, add_reading_options, documents_from
-from idcifs_ref.oracle import catalogue, check, vectors, write_vectors
-from idcifs_ref.oracle.checker import TIMEOUT
+from idcifs_ref.errors import InputError
+from idcifs_ref.oracle import catalogue, check, vectors, write_requests, write_vectors
 from idcifs_ref.oracle.compare import title
 from idcifs_ref.oracle.judge import PRECISIONS
+from idcifs_ref.oracle.report import JUNIT
+from idcifs_ref.oracle.selection import REQUESTS
+from idcifs_ref.output.files import require_writable, write_text
 from idcifs_ref.output.text import counted, printable
 
 
@@ -33,37 +36,56 @@ def _configure_check(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] -- COMMAND..."
     add = parser.add_argument
     add("command", metavar="COMMAND", nargs=REMAINDER, help="starts the candidate")
-    add("--timeout", metavar="S", type=float, default=TIMEOUT, help="seconds a reply (default: 20)")
+    add(
+        "--timeout", metavar="S", type=float, help="seconds a reply (default: 20, or more if large)"
+    )
     add("--save", metavar="DIR", help="where failed cases go (default: a temporary folder)")
     add("--json", action="store_true", help="print the report as JSON")
-    add = parser.add_argument_group("near-ties").add_argument
+    add("--junit", metavar="FILE", help="also write each case's result as JUnit XML")
+    add = parser.add_argument_group("batch mode, instead of a COMMAND").add_argument
+    add("--requests", metavar="FILE", help="only write the requests, one a line")
+    add("--replies", metavar="FILE", help="judge their replies; choose the same cases again")
+    add = parser.add_argument_group("what passes").add_argument
+    add("--require", metavar="OPS", action="append", default=[], help="a skip fails: OP,OP or all")
+    add("--allow-inconclusive", action="store_true", help="pass despite inconclusive cases")
     add("--precision", choices=PRECISIONS, default="float64", help="(default: float64)")
     add("--tolerance", metavar="X", type=float, help="instead of the precision's 1e-9 or 1e-4")
     add("--strict", action="store_true", help="ties must be broken as the reference breaks them")
     add = parser.add_argument_group("cases").add_argument
-    add("--replay", metavar="FILE", help="run this file's cases instead of the vectors")
+    add("--quick", action="store_true", help="leave out the boundary cases")
+    add("--op", metavar="OPS", action="append", default=[], help="only these operations: OP,OP")
+    add("--case", metavar="ID", action="append", default=[], help="only these ids; * is anything")
+    add("--replay", metavar="FILE", help="instead of the vectors and the boundary cases")
     add("--random", metavar="N", type=int, default=0, help="add N random cases")
-    add("--seed", type=int, default=0, help="of random cases and the corpus's start (default: 0)")
+    add("--seed", type=int, default=0, help="of all the generated cases (default: 0)")
     add("--corpus", metavar="CORPUS", help=f"add cases on {CORPUS_HELP}")
     add("-k", type=int, help="the corpus's clusters (default: as many as its labels, or 3)")
     add_reading_options(parser)
 
 
 def _check(options: Namespace) -> int:
-    with working("Checking the candidate"):
+    command = options.command[1:] if options.command[:1] == ["--"] else options.command
+    if options.requests and (command or options.replies or options.junit):
+        raise InputError("--requests only writes a file: judge its replies in a second run")
+    if output := options.requests or options.junit:
+        inputs = options.corpus, options.replay, options.replies
+        require_writable(output, inputs, REQUESTS if options.requests else JUNIT)
+    given = vars(options)
+    selection = {name: given[name] for name in ("quick", "replay", "random", "seed", "k")}
+    selection |= {"operations": options.op, "cases": options.case}
+    rules = "replies precision tolerance strict require allow_inconclusive timeout save"
+    with working("Making the cases"):
+        if options.corpus is not None:
+            selection["corpus"] = documents_from(options.corpus, options)
+        if options.requests:
+            n = write_requests(options.requests, **selection)
+            complain(f"wrote {counted(n, 'request')} to {options.requests}")
+            return 0
         report = check(
-            options.command[1:] if options.command[:1] == ["--"] else options.command,
-            precision=options.precision,
-            tolerance=options.tolerance,
-            strict=options.strict,
-            corpus=None if options.corpus is None else documents_from(options.corpus, options),
-            k=options.k,
-            random=options.random,
-            seed=options.seed,
-            replay=options.replay,
-            timeout=options.timeout,
-            save=options.save,
+            command, progress=status, **{n: given[n] for n in rules.split()}, **selection
         )
+    if options.junit:
+        write_text(options.junit, report.to_junit())
     if options.json:
         print_json(report.to_dict())
     else:

@@ -1,12 +1,12 @@
 """Cases and their files. The vectors and a saved failure have the same format."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from idcifs_ref.corpora.named import samples_folder
 from idcifs_ref.corpora.text_files import read_bytes
@@ -20,6 +20,7 @@ from idcifs_ref.ties import TIE
 
 FORMAT = "idcifs-oracle"
 WIDTH = 100
+SMALL = 20_000  # characters of a request that is cheap to answer many times
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,11 @@ class Case:
         return str(self.request["op"])
 
     @cached_property
+    def size(self) -> int:
+        """The characters of the request."""
+        return len(json.dumps(self.request))
+
+    @cached_property
     def reply(self) -> Json:
         """The reference's reply."""
         return reference().answer(self.request)
@@ -46,6 +52,24 @@ class Case:
         judge = Judge()
         divergence(judge, self.request, self.reply)
         return 0.0 if judge.margin <= TIE else judge.margin
+
+    def made(self) -> "Case":
+        """Itself, so that a case can stand wherever a recipe can."""
+        return self
+
+
+class Recipe(NamedTuple):
+    """A case that is made only when its turn comes. `fields` may give more than it needs."""
+
+    id: str
+    about: str
+    op: str
+    fields: Callable[[], Json]
+
+    def made(self) -> Case:
+        """The case."""
+        fields, names = self.fields(), OPERATIONS[self.op].fields.split()
+        return Case(self.id, self.about, {"op": self.op} | {name: fields[name] for name in names})
 
 
 def vectors() -> list[Case]:
@@ -82,7 +106,7 @@ def read_cases(path: AnyPath) -> list[Case]:
 
 
 def write_cases(path: AnyPath, cases: Iterable[Case]) -> None:
-    """Write cases with the reference's replies, for use without Python."""
+    """Write cases with the reference's replies, for use without Python. A large one has none."""
     content = {"format": FORMAT, "version": VERSION, "cases": list(map(_entry, cases))}
     write_text(path, _laid_out(content) + "\n")
 
@@ -97,6 +121,8 @@ def _case(entry: Any, name: str) -> Case:
 
 
 def _entry(case: Case) -> Json:
+    if case.size > SMALL:
+        return {"id": case.id, "about": case.about, "request": case.request}
     closest, reply = case.margin, json.loads(json.dumps(case.reply), parse_float=_rounded)
     for each in reply.get("rounds", ()):  # the steps' numbers have vectors of their own
         each["steps"] = [{"assignments": step["assignments"]} for step in each["steps"]]

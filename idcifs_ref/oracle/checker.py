@@ -1,178 +1,98 @@
-"""Put cases to a candidate, and follow up the first failure of each operation."""
+"""`check`: start a candidate, examine it, see it end, and save the cases that it did not pass."""
 
-import json
-import shlex
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import chain
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import NamedTuple
+from typing import Any
 
 from idcifs_ref.corpora.documents import Documents
-from idcifs_ref.corpora.read import read_corpus
-from idcifs_ref.errors import InputError, require_count, require_one_of
-from idcifs_ref.oracle.cases import Case, read_cases, vectors, write_cases
-from idcifs_ref.oracle.compare import Json, shown
-from idcifs_ref.oracle.generate import corpus_cases, random_cases
-from idcifs_ref.oracle.judge import PRECISIONS, Judge
-from idcifs_ref.oracle.mistakes import recognise
-from idcifs_ref.oracle.operations import OPERATIONS, VERSION, divergence
-from idcifs_ref.oracle.process import Fault, Process, require_timeout
+from idcifs_ref.errors import InputError, require_one_of
+from idcifs_ref.oracle.candidates import TIMEOUT, Candidate, Functions, Program, ReplyFile
+from idcifs_ref.oracle.cases import write_cases
+from idcifs_ref.oracle.compare import Json
+from idcifs_ref.oracle.examiner import Examiner
+from idcifs_ref.oracle.judge import FLOAT32_ERROR_PER_TERM, PRECISIONS
+from idcifs_ref.oracle.process import require_timeout
+from idcifs_ref.oracle.replies import Fault
 from idcifs_ref.oracle.report import Failure, Report
-from idcifs_ref.oracle.shrink import shrink
+from idcifs_ref.oracle.selection import Selection, named_operations
 from idcifs_ref.output.files import AnyPath, unused
+from idcifs_ref.output.text import shell_split
 
-SMALL = 20_000  # characters of a request that is cheap to put to every catalogued mistake
-TIMEOUT = 20.0
+Command = str | Sequence[AnyPath] | Mapping[str, Callable[..., Json]]
 
 
 def check(
-    command: str | Sequence[AnyPath],
+    command: Command = (),
     *,
+    replies: AnyPath | None = None,
     precision: str = "float64",
     tolerance: float | None = None,
     strict: bool = False,
-    corpus: Documents | AnyPath | None = None,
-    k: int | None = None,
-    random: int = 0,
-    seed: int = 0,
-    replay: AnyPath | None = None,
-    timeout: float = TIMEOUT,
+    require: str | Sequence[str] = (),
+    allow_inconclusive: bool = False,
+    timeout: float | None = None,
     save: AnyPath | None = None,
+    progress: Callable[[str], object] = lambda message: None,
+    **selection: Any,
 ) -> Report:
-    """Run a candidate on the vectors, or the `replay` file, then `random` cases and a `corpus`.
+    """Check a program, a dict of functions by operation, or a file of `replies`.
 
-    Failed cases are written to the folder `save`, or else to a new temporary one.
+    The other keywords are those of `Selection`. Failed and inconclusive cases are written to the
+    folder `save`, or else to a new temporary one.
     """
     require_one_of("precision", precision, PRECISIONS)
-    require_count("the number of random cases", random, least=0)
-    require_timeout(timeout)
+    require_timeout(TIMEOUT if timeout is None else timeout)
+    error_per_term = FLOAT32_ERROR_PER_TERM if (precision, tolerance) == ("float32", None) else 0
     tolerance = PRECISIONS[precision] if tolerance is None else tolerance
     if not 0 < tolerance <= 0.01:
         raise InputError(f"the tolerance must be above 0 and at most 0.01, not {tolerance}")
     if save and Path(save).is_file():
         raise InputError(f"{save} is a file; name a folder for the failed cases")
-    if corpus is None and k is not None:
-        raise InputError("K is the number of clusters of a corpus, but no corpus is given")
-    if corpus is not None and not isinstance(corpus, Documents):
-        corpus = read_corpus(corpus)
-    fixed = vectors() if replay is None else read_cases(replay)
-    own = [] if corpus is None else corpus_cases(corpus, k, seed)
-    with Process(_arguments(command), timeout) as process:
+    chosen = Selection(**selection)
+    tried = {case.op for case in chosen.cases()}
+    required = tried if require in ("all", ["all"]) else set(named_operations(require))
+    if untried := ", ".join(sorted(required - tried)):
+        raise InputError(f"{untried} is required, but none of the chosen cases tries it")
+    with _started(command, replies, timeout) as candidate:
         try:
-            operations = _handshake(process)
+            offered = candidate.operations()
         except Fault as fault:
-            return Report(fault=str(fault))
-        examiner = Examiner(process.ask, operations, tolerance, strict)
-        report = examiner.examine(chain(fixed, random_cases(random, seed, operations), own))
-    if report.failures:
+            return Report(fault=f"In the handshake, the candidate {fault}")
+        rules = tolerance, strict, required, error_per_term
+        examiner = Examiner(candidate.ask, offered, *rules, progress, can_shrink=not replies)
+        report = examiner.examine(chosen.cases({*offered, *required}))
+        try:
+            if examiner.alive:
+                candidate.finish()
+        except Fault as fault:
+            report.fault = f"After the last case, the candidate {fault}"
+    if report.failures or report.inconclusive:
         folder = Path(save or mkdtemp(prefix="idcifs-oracle-"))
-        report.failures = [_saved(_with_id(each, corpus), folder) for each in report.failures]
-    return report
+        for found in (report.failures, report.inconclusive):
+            found[:] = [_saved(_with_id(each, chosen.corpus), folder) for each in found]
+    return replace(report, allow_inconclusive=allow_inconclusive)
 
 
-class Trial(NamedTuple):
-    """One case put to a candidate. `failure` has something to tell only if the case failed."""
-
-    outcome: str
-    failure: Failure
-    reply: Json
-    judge: Judge
-
-
-@dataclass
-class Examiner:
-    """Asks a candidate, which is any function from a request to a reply."""
-
-    ask: Callable[[Json], Json]
-    operations: Collection[str] = tuple(OPERATIONS)
-    tolerance: float = PRECISIONS["float64"]
-    strict: bool = False
-    _report: Report = field(default_factory=Report)
-    _alive: bool = True
-    _failed: dict[str, Trial] = field(default_factory=dict)
-    _passed: list[tuple[Json, Json]] = field(default_factory=list)
-
-    def examine(self, cases: Iterable[Case]) -> Report:
-        """Try every case. After a crash or a hang, the rest count as skipped."""
-        for case in cases:
-            wanted = self._alive and case.op in self.operations
-            self._report.counts[case.op, self._try(case) if wanted else "skipped"] += 1
-        self._report.failures = list(map(self._followed_up, self._failed.values()))
-        return self._report
-
-    def _try(self, case: Case) -> str:
-        try:
-            trial = self._trial(case)
-        except Fault as fault:
-            self._alive = False
-            what = f"{fault}\nThe cases after this one were skipped."
-            self._failed["fault"] = Trial("failed", Failure(case, fault=what), {}, Judge())
-            return "failed"
-        self._report.adopted += trial.judge.adopted
-        self._report.unreported |= trial.judge.unreported
-        if trial.outcome == "failed":
-            self._failed.setdefault(case.op, trial)
-        elif trial.outcome == "passed" and not case.id.startswith(("random/", "corpus/")):
-            self._passed.append((case.request, trial.reply))
-        return trial.outcome
-
-    def _trial(self, case: Case) -> Trial:
-        reply, judge = self.ask(case.request), Judge(self.tolerance, self.strict)
-        if reply.get("skip"):
-            return Trial("skipped", Failure(case), reply, judge)
-        if error := reply.get("error"):
-            what = f"replied with an error: {shown(error, 400)}"
-            return Trial("failed", Failure(case, fault=what), reply, judge)
-        found = divergence(judge, case.request, reply)
-        outcome = "passed" if not found else "inconclusive" if judge.doubt else "failed"
-        return Trial(outcome, Failure(case, found), reply, judge)
-
-    def _followed_up(self, trial: Trial) -> Failure:
-        if trial.failure.case.id.startswith("random/") and self._alive:
-            trial = self._shrunk(trial)
-        request = trial.failure.case.request
-        if not trial.failure.divergence or len(json.dumps(request)) > SMALL:
-            return trial.failure
-        passed = [pair for pair in self._passed if pair[0]["op"] == request["op"]]
-        matches = recognise(request, trial.reply, passed, self.tolerance)
-        return replace(trial.failure, matches=tuple(matches))
-
-    def _shrunk(self, trial: Trial) -> Trial:
-        """The smallest case found that fails at the same place."""
-        failing, case = [trial], trial.failure.case
-
-        def fails(request: Json) -> bool:
-            new = self._trial(Case(case.id, "A random case, shrunk.", request))
-            if new.outcome == "failed" and new.failure.place == trial.failure.place:
-                failing.append(new)
-            return failing[-1] is new
-
-        try:
-            shrink(case.request, fails)
-        except Fault:
-            self._alive = False
-        return failing[-1]
-
-
-def _arguments(command: str | Sequence[AnyPath]) -> Sequence[AnyPath]:
-    arguments = shlex.split(command) if isinstance(command, str) else command
-    if not arguments:
-        raise InputError("name the command that starts the candidate")
-    return arguments
-
-
-def _handshake(process: Process) -> list[str]:
-    match process.ask({"op": "hello", "version": VERSION}):
-        case {"version": version, "operations": list(operations)} if version == VERSION:
-            if unknown := [name for name in operations if name not in list(OPERATIONS)]:
-                raise Fault(f"named {shown(unknown)}; the operations are {', '.join(OPERATIONS)}")
-            return operations
-        case reply:
-            raise Fault(
-                f'replied {shown(reply)}, not {{"version": {VERSION}, "operations": [...]}}'
-            )
+@contextmanager
+def _started(
+    command: Command, replies: AnyPath | None, timeout: float | None
+) -> Iterator[Candidate]:
+    arguments = shell_split(command) if isinstance(command, str) else command
+    if bool(arguments) == bool(replies):
+        raise InputError("name the command that starts the candidate, or else a file of replies")
+    if replies:
+        with open(replies, "rb") as file:
+            yield ReplyFile(file)
+    elif isinstance(arguments, Mapping):
+        named_operations(arguments)
+        yield Functions(arguments)
+    else:
+        with Program(arguments, timeout or TIMEOUT) as program:
+            program.patient = timeout is None
+            yield program
 
 
 def _with_id(failure: Failure, corpus: Documents | None) -> Failure:

@@ -1,6 +1,7 @@
 """Where two JSON values first differ. It imports nothing of the paper, so a handout can hold it."""
 
 import json
+from math import dist
 from typing import Any, NamedTuple
 
 Json = dict[str, Any]
@@ -29,7 +30,7 @@ def difference(expected: Any, got: Any, tolerance: float, scale: float = 1.0) ->
     Difference(path=(0, 'wing'), expected=0.5, got=0)
     """
     parts: Any
-    if expected == got:
+    if expected == got or _rows_are_close(expected, got, tolerance * scale):
         return None
     if is_number(expected) and is_number(got):
         room = tolerance * max(scale, abs(expected))
@@ -48,6 +49,20 @@ def difference(expected: Any, got: Any, tolerance: float, scale: float = 1.0) ->
         if isinstance(got, dict) or len(expected) == len(got)
         else Difference((), expected, got)
     )
+
+
+def _rows_are_close(expected: Any, got: Any, room: float) -> bool:
+    """Whether a row or table of numbers is within `room` row by row, which is quick to find out."""
+    try:
+        if isinstance(expected, dict) and isinstance(got, dict) and len(expected) == len(got):
+            return dist(expected.values(), [got[key] for key in expected]) <= room
+        if not (isinstance(expected, list | tuple) and isinstance(got, list)):
+            return False
+        if isinstance(expected[0], list | tuple) and len(expected) == len(got):
+            return all(gap <= room for gap in map(dist, expected, got))
+        return dist(expected, got) <= room
+    except (TypeError, ValueError, OverflowError, LookupError):
+        return False
 
 
 def shown(value: Any, width: int = 200) -> str:

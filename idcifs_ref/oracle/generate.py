@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from functools import cache, partial
 from random import Random
 
 from idcifs_ref.corpora.documents import Documents, require_clusterable
@@ -12,13 +13,14 @@ from idcifs_ref.errors import InputError
 from idcifs_ref.feedback import ideal_features
 from idcifs_ref.kmeans import Seed, choose_start
 from idcifs_ref.methods import ALGORITHMS, Method
-from idcifs_ref.oracle.cases import Case
+from idcifs_ref.oracle.cases import Case, Recipe
 from idcifs_ref.oracle.compare import Json
 from idcifs_ref.oracle.operations import OPERATIONS
 from idcifs_ref.tfidf import document_vectors
 from idcifs_ref.tokenizer import words
 
-MAX_DOCUMENTS = 2_000
+MAX_DOCUMENTS = 50_000
+MAX_TEXT = 2_000_000  # characters of a corpus that `words` and `term_counts` are tried on
 LOOPS = ("kmeans", "em_nb", "dcifs", "idcifs")
 WORDS = "wing pilot road tyre rain game fuel map sky lane crew gear oil bus jet fog".split()  # noqa: SIM905
 ROOTS = "a be hop fil rat sky toy fizz fall agre relat oper sens electr control gener adopt".split()  # noqa: SIM905
@@ -30,13 +32,18 @@ GAPS = (" ", " ", " ", ", ", "\n", "-", "_", "7", "’", "ø", "中")
 
 def random_cases(n: int, seed: int, operations: Collection[str] = OPERATIONS) -> Iterator[Case]:
     """n small cases that go round the operations, three times as often for those with a loop."""
+    return map(Recipe.made, random_recipes(n, seed, operations))
+
+
+def random_recipes(n: int, seed: int, operations: Collection[str]) -> Iterator[Recipe]:
+    """The same cases, not yet made."""
     turns = [op for op in OPERATIONS if op in operations for _ in range(3 if op in LOOPS else 1)]
     for i in range(n if turns else 0):
-        op, random = turns[i % len(turns)], Random(f"{seed}/{i}")
-        yield Case(f"random/{seed}/{i}", "A random case.", _request(op, _random_fields(random)))
+        fields = partial(_random_fields, f"{seed}/{i}")
+        yield Recipe(f"random/{seed}/{i}", "A random case.", turns[i % len(turns)], fields)
 
 
-def corpus_cases(documents: Documents, k: int | None, seed: int) -> list[Case]:
+def corpus_cases(documents: Documents, k: int | None, seed: int) -> list[Recipe]:
     """Every operation on real documents, with the paper's m, f and g where the words suffice.
 
     The scripted user accepts the ideal set, and rejects every other word outside it. Without
@@ -49,21 +56,22 @@ def corpus_cases(documents: Documents, k: int | None, seed: int) -> list[Case]:
     if k is None:
         k = len(set(documents.labels)) if documents.labels else min(3, len(documents))
     require_clusterable(documents.corpus, k)
-    fields, about = _corpus_fields(documents, k, seed), "The user's own documents."
-    cases = []
+    shared, recipes = cache(partial(_corpus_fields, documents, k, seed)), []
+
+    def fields(algorithm: str) -> Json:
+        return shared() | {"algorithm": algorithm}
+
     for op, operation in OPERATIONS.items():
         for algorithm in ALGORITHMS if "algorithm" in operation.fields else [""]:
-            request = _request(op, fields | {"algorithm": algorithm})
-            cases.append(Case(f"corpus/{op}/{algorithm}".rstrip("/"), about, request))
-    return cases
-
-
-def _request(op: str, fields: Json) -> Json:
-    return {"op": op} | {name: fields[name] for name in OPERATIONS[op].fields.split()}
+            name = f"corpus/{op}/{algorithm}".rstrip("/")
+            recipes.append(
+                Recipe(name, "The user's own documents.", op, partial(fields, algorithm))
+            )
+    return recipes
 
 
 def _corpus_fields(documents: Documents, k: int, seed: int) -> Json:
-    corpus, text = documents.corpus, "\n".join(documents.texts)
+    corpus = documents.corpus
     m = min(Method.m, (len(corpus.vocabulary) + 1) // 2)
     first = initial_clustering(corpus, Seed(k, seed), m)
     start = choose_start(document_vectors(corpus, first.features), Seed(k, seed))
@@ -74,9 +82,9 @@ def _corpus_fields(documents: Documents, k: int, seed: int) -> Json:
     features = feature_weights(first.features, set(ideal), Method.g)
     vectors = document_vectors(corpus, features)
     return {
-        "text": text,
+        "text": "\n".join(documents.texts)[:MAX_TEXT],
         "stop_words": sorted(documents.stop_words),
-        "words": sorted(set(words(text))),
+        "words": sorted({word for text in documents.texts for word in words(text)}),
         "documents": corpus.counts,
         "features": features,
         "vectors": vectors,
@@ -98,7 +106,8 @@ def _corpus_fields(documents: Documents, k: int, seed: int) -> Json:
     }
 
 
-def _random_fields(random: Random) -> Json:
+def _random_fields(seed: str) -> Json:
+    random = Random(seed)
     documents = _random_documents(random)
     n, vocabulary = len(documents), Corpus(documents).vocabulary
     k = min(n, random.choice((1, 2, 2, 2, 3, 3, 3, 4)))
@@ -115,7 +124,7 @@ def _random_fields(random: Random) -> Json:
     tenths = [Counter(random.choices(range(k), k=10)) for _ in documents]
     soft = [[row[j] / 10 for j in range(k)] for row in tenths]
     replies = {word: random.choice(("accept", "reject", "")) for word in shuffled[:-1]}
-    made_up = [_random_word(random) for _ in range(12)]
+    made_up = [random_word(random) for _ in range(12)]
     pieces = random.choices([*made_up[:4], *WORDS[:4], *ODDITIES], k=random.randint(0, 12))
     return {
         "text": "".join(piece + random.choice(GAPS) for piece in pieces),
@@ -157,7 +166,8 @@ def _random_documents(random: Random) -> list[dict[str, int]]:
     return documents
 
 
-def _random_word(random: Random) -> str:
+def random_word(random: Random) -> str:
+    """A root or a few letters, with up to two of the endings that the stemmer knows."""
     letters = "".join(random.choices("aeiouybcdlmstwx", k=random.randint(1, 6)))
     root = random.choice((random.choice(ROOTS), letters))
     return root + "".join(random.choices(ENDINGS, k=random.randint(0, 2)))

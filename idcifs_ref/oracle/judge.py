@@ -2,21 +2,26 @@
 
 The checks walk through the paper with a `Judge`. Where the candidate reports a choice, the judge
 vets it and hands it back, so that the walk goes on from the candidate's state. Where it reports
-none, the judge hands back the reference's choice, and remembers if that was a close call.
+none, the judge hands back the reference's choice, and if that was a near-tie, notes a *doubt*: the
+name of the field that would have told how the candidate chose.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf
+from random import Random
 from typing import Any, NoReturn
 
 from idcifs_ref.oracle.compare import Json, difference, shown
 from idcifs_ref.sparse import Vector
 from idcifs_ref.ties import ranked
+from idcifs_ref.trace import Assignments
 
 PRECISIONS = {"float64": 1e-9, "float32": 1e-4}
+FLOAT32_ERROR_PER_TERM = 3e-8  # A plain sum of n floats may be off by n times this share.
+FEW = 50  # Among more words or documents, a candidate's ties cannot be guessed one by one.
 
 
 @dataclass
@@ -28,6 +33,7 @@ class Divergence(Exception):
     subject: str
     expected: str
     got: str
+    decided_by: tuple[str, ...] = ()  # if rounding could explain it: the fields that would tell
 
 
 @dataclass
@@ -38,7 +44,11 @@ class Judge:
     strict: bool = False  # whether a tie must be broken as the reference breaks it
     margin: float = inf  # of the closest decision, in the units of `tolerance`
     adopted: int = 0  # choices that were legitimate, but not the reference's
-    doubt: bool = False  # whether rounding may have decided something out of sight
+    assigned: int = 0  # documents, over all the iterations
+    doubts: set[str] = field(default_factory=set)
+    guessed: bool = False  # whether there has been a doubt, even one that was cleared since
+    rounding: Random | None = None  # if given, it breaks the near-ties that were not reported
+    on_turn: Callable[[Mapping[str, int | str]], object] = lambda where: None
     unreported: set[str] = field(default_factory=set)
     _places: tuple[str, ...] = ()
     _where: Mapping[str, int | str] = field(default_factory=dict)
@@ -48,24 +58,43 @@ class Judge:
         """Go inside a line of the paper, a round or an iteration."""
         outside = self._places, self._where
         self._places, self._where = (*self._places, *places), {**self._where, **where}
+        if where:
+            self.on_turn(self._where)
         yield
         self._places, self._where = outside
 
     def fail(self, subject: str, expected: str, got: str, **where: int | str) -> NoReturn:
         """End the walk here."""
-        raise Divergence(self._places, {**self._where, **where}, subject, expected, got)
+        doubts = self.doubts | (self.unreported & {"rounds"}) if self.doubts else ()
+        everywhere = {**self._where, **where}
+        raise Divergence(self._places, everywhere, subject, expected, got, tuple(sorted(doubts)))
+
+    def refute(self, subject: str, expected: str, got: str, **where: int | str) -> NoReturn:
+        """End the walk at something that is wrong however the near-ties were broken."""
+        self.doubts.clear()
+        self.fail(subject, expected, got, **where)
 
     def required(self, reply: Json, name: str) -> Any:
         """A field that the reply must have."""
-        if reply.get(name) is None:
-            self.fail(name, f'a field "{name}"', shown(reply))
-        return reply[name]
+        if (value := reply.get(name)) is None:
+            self.refute(name, f'a field "{name}"', shown(reply))
+        return value
 
     def optional(self, reply: Json, name: str) -> Any:
         """A field that the reply may have, or None. An empty reply is a part not reported."""
-        if reply and reply.get(name) is None:
+        if (value := reply.get(name)) is None and reply:
             self.unreported.add(name)
-        return reply.get(name)
+        return value
+
+    def assignments(self, reply: Json, n: int, k: int) -> Assignments | None:
+        """The clusters of n documents, or None for a part that was not reported."""
+        if not reply:
+            return None
+        got = self.listed("assignments", self.required(reply, "assignments"), object, n)
+        for i, j in enumerate(got):
+            if isinstance(j, bool) or j not in range(k):
+                self.refute("assignments", f"a cluster from 0 to {k - 1}", shown(j), document=i)
+        return tuple(map(int, got))
 
     def listed(self, name: str, got: Any, kind: type, length: int | None = None) -> list[Any]:
         """A list of words, objects or anything, perhaps of a certain length."""
@@ -75,19 +104,31 @@ class Judge:
             or not all(isinstance(item, kind) for item in got)
         ):
             items = {"str": "words", "dict": "objects"}.get(kind.__name__, "items")
-            self.fail(name, f"a list of {f'{length} ' if length else ''}{items}", shown(got))
+            self.refute(name, f"a list of {f'{length} ' if length else ''}{items}", shown(got))
         return list(got)
 
-    def same(self, name: str, expected: Any, got: Any, *axes: str, scale: float = 1.0) -> None:
+    def same(
+        self, name: str, expected: Any, got: Any, *axes: str, scale: float = 1.0, **where: int
+    ) -> None:
         """Compare values, if the candidate gave them. `axes` names the levels of nesting."""
         if got is not None and (found := difference(expected, got, self.tolerance, scale)):
-            where = dict(zip(axes, found.path, strict=False))
-            self.fail(name, shown(found.expected), shown(found.got), **where)
+            inside = dict(zip(axes, found.path, strict=False))
+            self.fail(name, shown(found.expected), shown(found.got), **where, **inside)
 
-    def weigh(self, gap: float, seen: bool) -> None:
-        """Note a decision whose runner-up was `gap` behind."""
+    def weigh(self, gap: float, name: str, reported: bool) -> None:
+        """Note a decision whose runner-up was `gap` behind. The field `name` would report it."""
         self.margin = min(self.margin, gap)
-        self.doubt |= gap <= self.tolerance and not seen and not self.strict
+        if gap <= self.tolerance and not reported and not self.strict:
+            self.doubt(name)
+
+    def doubt(self, name: str) -> None:
+        """Note that rounding may have decided something in a field that was not reported."""
+        self.doubts.add(name)
+        self.guessed = True
+
+    def noise(self, n: int) -> list[float]:
+        """n made-up rounding errors within the tolerance, or none if there is no `rounding`."""
+        return [self.rounding.uniform(0, self.tolerance) for _ in range(n)] if self.rounding else []
 
     def allows(self, gap: float) -> bool:
         """Whether a choice that is `gap` behind the reference's is legitimate."""
@@ -96,20 +137,22 @@ class Judge:
         return legitimate
 
     def clusters(
-        self, gaps: Sequence[Sequence[float]], own: Sequence[int], got: Any
-    ) -> tuple[int, ...]:
-        """Each document's cluster. `gaps[i][j]` is how far cluster j is behind the best for i."""
-        for row in gaps:
-            self.weigh(sorted([*row, inf])[1], seen=got is not None)
-        if got is None:
-            return tuple(own)
-        for i, j in enumerate(self.listed("assignments", got, object, len(own))):
-            if isinstance(j, bool) or j not in range(len(gaps[i])):
-                self.fail("assignments", f"cluster {own[i]}", shown(j), document=i)
-            if j != own[i] and not self.allows(gap := gaps[i][int(j)]):
-                behind = f"cluster {j:g}, {self._behind(gap)}"
+        self, costs: Sequence[Sequence[float]], sizes: Sequence[float], own: list[int], turn: Json
+    ) -> Assignments:
+        """Each document's cheapest cluster. Document i's gaps are shares of `sizes[i]`."""
+        got = self.assignments(turn, len(costs), k := len(costs[0]))
+        gaps = list(map(lead, costs, sizes))
+        self.weigh(min(gaps), "steps", reported=bool(got))
+        self.assigned += len(costs) + FEW  # An iteration also has a cost of its own.
+        if not got and (errors := self.noise(k)):
+            for i in (i for i, gap in enumerate(gaps) if gap <= self.tolerance):
+                errors = self.noise(k) if len(costs) <= FEW else errors
+                own[i] = min(range(k), key=lambda j: costs[i][j] / sizes[i] + errors[j])
+        for i, j in enumerate(got or ()):
+            if j != own[i] and not self.allows(gap := (costs[i][j] - min(costs[i])) / sizes[i]):
+                behind = f"cluster {j}, {self._behind(gap)}"
                 self.fail("assignments", f"cluster {own[i]}", behind, document=i)
-        return tuple(map(int, got))
+        return got or tuple(own)
 
     def best(self, name: str, scores: Vector, n: int, got: Any, *, ordered: bool) -> list[str]:
         """The n best words, as a list or as a set. Gaps are shares of the best score."""
@@ -117,7 +160,9 @@ class Judge:
         own = ranking[:n]
         in_order = ordered and got is not None
         for first, second in pairwise(ranking[0 if in_order or not n else n - 1 : n + 1]):
-            self.weigh((scores[first] - scores[second]) / scale, seen=got is not None)
+            self.weigh((scores[first] - scores[second]) / scale, name, got is not None)
+        if got is None and len(ranking) <= FEW and (errors := self.noise(len(ranking))):
+            return ranked({w: scores[w] + scale * errors[i] for i, w in enumerate(ranking)})[:n]
         if got is None:
             return own
         words = self.words(name, got, scores, len(own))
@@ -154,6 +199,12 @@ class Judge:
         if gap <= self.tolerance:
             return "a near-tie that only strict mode refuses"
         return f"which is behind by {gap:.3g}"
+
+
+def lead(costs: Sequence[float], size: float) -> float:
+    """How far the cheapest choice is ahead of the next, as a share of `size`."""
+    first, second = sorted([*costs, inf])[:2]
+    return (second - first) / size
 
 
 def score_scale(scores: Vector) -> float:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from idcifs_ref.oracle.compare import Json, is_number, shown
 from idcifs_ref.oracle.judge import Divergence, Judge
-from idcifs_ref.oracle.loops import check_em_nb, check_kmeans, check_run
+from idcifs_ref.oracle.loops import check_em_nb, check_kmeans
+from idcifs_ref.oracle.rounds import check_run
 from idcifs_ref.oracle.steps import check_ranking, check_select_features, check_stems, check_values
 
 VERSION = 1  # of the protocol and of the files of cases
@@ -49,7 +50,8 @@ def divergence(judge: Judge, request: Json, reply: Json) -> Divergence | None:
     operation = OPERATIONS[request["op"]]
     try:
         with judge.at(*operation.places):
-            operation.check(judge, request, reply or {"assignments": None})  # empty is not unseen
+            # Inside a check, {} stands for a part that need not be reported. A whole reply must be.
+            operation.check(judge, request, reply or {"assignments": None})
     except Divergence as found:
         return found
     return None

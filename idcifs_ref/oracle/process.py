@@ -12,17 +12,14 @@ from threading import Thread
 from typing import IO, Self
 
 from idcifs_ref.errors import InputError
-from idcifs_ref.oracle.compare import Json, shown
+from idcifs_ref.oracle.compare import Json
+from idcifs_ref.oracle.replies import MAX_IN_MEMORY, Line
+from idcifs_ref.oracle.replies import Fault as Fault
 from idcifs_ref.output.files import AnyPath
 from idcifs_ref.output.text import printable
 
-MAX_REPLY = 256 * 2**20
 MAX_TIMEOUT = 86_400
 GRACE = 1.0  # seconds for a process to finish by itself
-
-
-class Fault(Exception):
-    """The process crashed, hung or broke the protocol. It cannot be asked anything more."""
 
 
 def require_timeout(seconds: float) -> None:
@@ -31,13 +28,11 @@ def require_timeout(seconds: float) -> None:
         raise InputError(f"the timeout must be above 0 and at most {MAX_TIMEOUT:,} seconds")
 
 
-def _whole(digits: str) -> float:
-    """An integer too long to be a count or an index is a float, so that arithmetic accepts it."""
-    return int(digits) if len(digits) < 16 else float(digits)
-
-
 class Process:
     """Use it in a `with`: at the end, the process and its process group are gone."""
+
+    stderr_lines = 6  # how many a fault quotes
+    max_reply = MAX_IN_MEMORY
 
     def __init__(self, command: Sequence[AnyPath], timeout: float, cwd: AnyPath | None = None):
         try:
@@ -46,9 +41,9 @@ class Process:
             )
         except OSError as error:
             raise InputError(f"cannot run {command[0]}: {error.strerror}") from None
-        self._timeout, self._stderr, self._waiting = timeout, b"", False
+        self.timeout, self._stderr, self._waiting = timeout, b"", False
         self._requests: SimpleQueue[bytes] = SimpleQueue()
-        self._replies: SimpleQueue[bytes] = SimpleQueue()
+        self._replies: SimpleQueue[Line | OSError] = SimpleQueue()
         # A pipe can block for ever, so threads own the pipes and this one only waits for a time.
         Thread(target=self._talk, args=(self._child.stdin, self._child.stdout), daemon=True).start()
         self._listener = Thread(target=self._listen, args=(self._child.stderr,), daemon=True)
@@ -69,39 +64,58 @@ class Process:
 
     def ask(self, request: Json) -> Json:
         """Send a request and wait for the reply."""
-        self._waiting = True
-        self._requests.put(json.dumps(request).encode() + b"\n")
+        self._waiting, message = True, json.dumps(request).encode() + b"\n"
+        self._requests.put(message)
+        seconds = self._patience(len(message))
         try:
-            line = self._replies.get(timeout=self._timeout)
+            line = self._replies.get(timeout=seconds)
         except Empty:
-            raise self._fault(f"gave no reply within {self._timeout:g} seconds") from None
-        if len(line) > MAX_REPLY:
-            raise self._fault(f"wrote more than {MAX_REPLY >> 20} MiB without ending the line")
-        if not line:
+            raise self._fault(f"gave no reply within {seconds:g} seconds") from None
+        if isinstance(line, OSError):  # such as a full disk
+            raise line
+        if not line.text:
             raise self._fault(self._ending())
-        with suppress(ValueError, RecursionError):
-            if isinstance(reply := json.loads(line, parse_int=_whole), dict):
-                self._waiting = False
-                return reply
-        text = shown(line[:200].decode(errors="replace").strip())
-        raise self._fault(f"wrote a line to stdout that is not a JSON object: {text}")
+        try:
+            reply = line.reply()
+        except Fault as fault:
+            raise self._fault(str(fault)) from None
+        self._waiting = False
+        return reply
+
+    def finish(self) -> None:
+        """Close its stdin and require a clean exit. Sanitizers report leaks and races only now."""
+        self._requests.put(b"")
+        if self._exit_status(self.timeout) is None:
+            raise self._fault(f"did not exit within {self.timeout:g} seconds of the end of stdin")
+        if self._child.returncode:
+            raise self._fault(self._ending())
+
+    def _patience(self, size: int) -> float:
+        """Seconds to wait for the reply to a request of so many bytes."""
+        return self.timeout
 
     def _talk(self, stdin: IO[bytes], stdout: IO[bytes]) -> None:
-        with stdout, suppress(OSError), stdin:
-            while request := self._requests.get():
-                with suppress(OSError):  # it has gone, but what it wrote may say why
-                    stdin.write(request)
-                    stdin.flush()
-                self._replies.put(stdout.readline(MAX_REPLY + 1))
+        with stdout:
+            with suppress(OSError), stdin:
+                while request := self._requests.get():
+                    with suppress(OSError):  # it has gone, but what it wrote may say why
+                        stdin.write(request)
+                        stdin.flush()
+                    try:
+                        self._replies.put(Line(stdout, self.max_reply))
+                    except OSError as error:
+                        self._replies.put(error)
+            while stdout.read(65_536):  # so that a parting word neither blocks it nor kills it
+                pass
 
     def _listen(self, stderr: IO[bytes]) -> None:
         with stderr:
             while chunk := os.read(stderr.fileno(), 65_536):
-                self._stderr = (self._stderr + chunk)[-1_000:]
+                self._stderr = (self._stderr + chunk)[-160 * self.stderr_lines :]
 
-    def _exit_status(self) -> int | None:
+    def _exit_status(self, seconds: float = GRACE) -> int | None:
         with suppress(TimeoutExpired):
-            self._child.wait(GRACE)
+            self._child.wait(seconds)
         return self._child.returncode
 
     def _ending(self) -> str:
@@ -111,5 +125,6 @@ class Process:
         return f"exited with status {status}" if status >= 0 else f"was killed by signal {-status}"
 
     def _fault(self, what: str) -> Fault:
-        last = printable(self._stderr.decode(errors="replace")).strip().splitlines()[-6:]
+        lines = self._stderr.decode(errors="replace").strip().splitlines()
+        last = list(map(printable, lines[-self.stderr_lines :]))
         return Fault("\n  ".join([f"{what}. Its stderr ends:", *last]) if last else what)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from idcifs_ref.corpora.documents import as_in_version_1
@@ -10,6 +11,8 @@ from idcifs_ref.corpus import Corpus
 from idcifs_ref.oracle.compare import Json
 from idcifs_ref.oracle.copies import Copy
 from idcifs_ref.trace import KMeansStep, Round, Step
+
+MAX_TABLE = 30_000  # Distances or posteriors with more numbers than this are not reported.
 
 
 @dataclass(frozen=True)
@@ -114,23 +117,32 @@ def reference() -> Implementation:
 
 
 def _listed(value: Any) -> Any:
-    return list(map(_listed, value)) if isinstance(value, tuple | list) else value
+    if not isinstance(value, tuple | list):
+        return value
+    return [list(item) if isinstance(item, tuple) else item for item in value]
 
 
-def _record(value: Any) -> Json:
-    return {each.name: _listed(getattr(value, each.name)) for each in fields(value) if each.compare}
+def _record(value: Any, without: object = None) -> Json:
+    named = {each.name: getattr(value, each.name) for each in fields(value) if each.compare}
+    return {name: _listed(item) for name, item in named.items() if item is not without}
+
+
+def _step(step: Step) -> Json:
+    table = step.distances if isinstance(step, KMeansStep) else step.posteriors
+    return _record(step, without=table if len(table) * len(table[0]) > MAX_TABLE else None)
 
 
 def _clustering(steps: Iterable[Step]) -> Json:
-    records = list(map(_record, steps))
+    records = list(map(_step, steps))
     return {"assignments": records[-1]["assignments"], "steps": records}
 
 
 def _round(at: Round) -> Json:
-    steps = list(at.steps)
-    vectors = {"vectors": list(steps[0].vectors)} if isinstance(steps[0], KMeansStep) else {}
-    initial = _listed(steps[0].before)
-    return {"features": at.features, **vectors, "initial": initial, **_clustering(steps)}
+    steps = iter(at.steps)
+    first = next(steps)
+    vectors = {"vectors": list(first.vectors)} if isinstance(first, KMeansStep) else {}
+    start = {"features": at.features, **vectors, "initial": _listed(first.before)}
+    return start | _clustering(chain([first], steps))
 
 
 def _run(rounds: list[Json]) -> Json:

@@ -23,7 +23,7 @@ ON_A_CORPUS = [
 ]
 ALONE = [
     "--help",
-    "oracle check -- PYTHON -m idcifs_ref.oracle",
+    "oracle check --quick -- PYTHON -m idcifs_ref.oracle",
     "oracle mistakes",
     "assignment handout HANDOUT --solved",
     "assignment grade handout-0",

@@ -5,10 +5,13 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import pytest
 
-from idcifs_ref.oracle import catalogue, check, process, vectors
+from idcifs_ref.oracle import catalogue, check, replies, vectors
 
 REFERENCE = [sys.executable, "-m", "idcifs_ref.oracle"]
 RIGHT = 'print(json.dumps({"value": request["f_accepted"] / (request["f_total"] or 1)}))'
@@ -22,13 +25,16 @@ def scratch(tmp_path, monkeypatch, repository):
 
 
 def test_skips_are_counted_and_are_not_passes(idcifs, candidate):
-    report = idcifs("oracle", "check", "--json", "--random", 3, "--", *candidate(RIGHT)).json
+    arguments = "--quick", "--json", "--random", 3, "--", *candidate(RIGHT)
+    report = idcifs("oracle", "check", *arguments).json
     assert (report["ok"], report["passed"], report["skipped"]) == (True, 5, len(vectors()) - 2)
+    outcomes = {each["case"]: each["outcome"] for each in report["cases"]}
+    assert (outcomes["efficiency/plain"], outcomes["nmi/renamed"]) == ("passed", "skipped")
 
 
 def test_a_candidate_that_shows_nothing_fails(idcifs, candidate):
     for body, operations in (("pass", ()), ("""print('{"skip": "later"}')""", ("nmi",))):
-        status, out, _ = idcifs("oracle", "check", "--", *candidate(body, operations))
+        status, out, _ = idcifs("oracle", "check", "--quick", "--", *candidate(body, operations))
         assert status == 1
         assert "No case passed" in out
 
@@ -59,17 +65,48 @@ def test_a_failure_is_saved_and_can_be_replayed(idcifs, candidate):
         ("print([1])", "not a JSON object"),
         ("os.write(1, b'\\xff\\xfe\\xfd\\n')", "not a JSON object"),
         ("print('[' * 100_000)", "not a JSON object"),
+        ("""print('{"value": 0.35,}')""", "at offset 15"),
         ("while True: os.write(1, b'x' * 65536)", "more than 1 MiB"),
         ("""print('{"error": "no GPU"}')""", "no GPU"),
         ("""print('{"value": ' + '9' * 5000 + '}')""", "candidate  inf"),
     ],
 )
 def test_bad_behaviour_gets_a_clear_report(candidate, monkeypatch, body, complaint):
-    monkeypatch.setattr(process, "MAX_REPLY", 2**20)
-    report = check(candidate(body))
+    monkeypatch.setattr(replies, "CHUNK", 2**19)
+    monkeypatch.setattr(replies, "MAX_IN_MEMORY", 2**20)
+    report = check(candidate(body), operations="efficiency")
     assert not report
     assert complaint in str(report)
     assert "\x1b" not in str(report)
+
+
+@pytest.mark.parametrize("number", ["nan", "-nan(ind)", "inf", "+Inf", "-Infinity"])
+def test_a_number_that_is_not_finite_fails_its_case_and_the_run_goes_on(candidate, number):
+    body = (
+        f"""print('{{"value": %s, "note": "nan"}}' % ("{number}" if request["f_total"] else 0))"""
+    )
+    report = check(candidate(body), cases="efficiency/*")
+    assert [each.outcome for each in report.results] == ["failed", "passed"]
+    assert report.failures[0].place == "eq9"
+
+
+def test_a_complaint_at_exit_fails_and_is_shown_from_its_first_line(candidate):
+    body = f"""\
+        import atexit
+        atexit.register(os._exit, 23)
+        atexit.register(os.write, 2, b"LeakSanitizer: 8 bytes\\n" + b"a frame\\n" * 30)
+        {RIGHT}"""
+    report = check(candidate(body), cases="efficiency/plain")
+    assert (bool(report), report.total("passed")) == (False, 1)
+    assert "status 23" in str(report)
+    assert "LeakSanitizer: 8 bytes" in str(report)
+    assert 'failures="1"' in report.to_junit()
+
+
+@pytest.mark.slow
+def test_a_candidate_that_never_exits_fails(candidate):
+    body = f"import atexit\natexit.register(time.sleep, 60)\n{RIGHT}"
+    assert "did not exit" in str(check(candidate(body), operations="efficiency", timeout=3))
 
 
 def test_a_flood_on_stderr_does_no_harm(candidate):
@@ -119,6 +156,12 @@ def test_a_bad_handshake_is_explained(hello, complaint):
         ("check --tolerance 0.5 -- x", "tolerance"),
         ("check -k 2 -- x", "no corpus"),
         ("check --corpus pencil -k 9 -- x", "K is 9"),
+        ("check --op k-means -- x", "k-means"),
+        ("check --case nothing* -- x", "no case has an id like 'nothing*'"),
+        ("check --op nmi --require kmeans -- x", "kmeans is required"),
+        ("check --replies missing.jsonl", "missing.jsonl"),
+        ("check --replies replies.jsonl -- x", "or else a file of replies"),
+        ("check --requests requests.jsonl -- x", "only writes a file"),
         ("check --replay missing.json -- x", "missing.json"),
         ("", "ACTION"),
     ],
@@ -128,8 +171,8 @@ def test_bad_usage_is_refused(idcifs, arguments, complaint):
 
 
 def test_a_corpus_past_the_limit_is_refused(idcifs, tmp_path):
-    (tmp_path / "big.txt").write_text("wing\n" * 2001)
-    assert "2,000" in idcifs("oracle", "check", "--corpus", "big.txt", "--", "x").refusal
+    (tmp_path / "big.txt").write_text("wing\n" * 50_001)
+    assert "50,000" in idcifs("oracle", "check", "--corpus", "big.txt", "--", "x").refusal
 
 
 def test_a_failure_on_a_corpus_names_the_document(candidate, tmp_path):
@@ -137,19 +180,19 @@ def test_a_failure_on_a_corpus_names_the_document(candidate, tmp_path):
     body = """\
         mine = len(request["documents"]) == 2
         print(json.dumps({"vectors": [{}, {}]} if mine else {"skip": "not mine"}))"""
-    (failure,) = check(candidate(body, ["tfidf"]), corpus="own.csv").failures
+    (failure,) = check(candidate(body, ["tfidf"]), corpus="own.csv", cases="corpus/*").failures
     assert (failure.case.id, failure.divergence.where["id"]) == ("corpus/tfidf", "alpha")
 
 
 @pytest.mark.slow
 def test_the_reference_passes_everything_in_strict_mode():
-    report = check(REFERENCE, strict=True, random=500, corpus="vehicles")
+    report = check(REFERENCE, strict=True, quick=True, random=500, corpus="vehicles")
     assert report.total("passed") == len(vectors()) + 500 + 18, report
 
 
 @pytest.mark.slow
 def test_a_catalogued_mistake_can_be_run_as_a_candidate(idcifs):
-    status, out, _ = idcifs("oracle", "check", "--json", "--", *REFERENCE, "hard-em")
+    status, out, _ = idcifs("oracle", "check", "--quick", "--json", "--", *REFERENCE, "hard-em")
     first = json.loads(out)["failures"][0]
     assert (status, first["place"], first["mistakes"]) == (1, "eq2", ["hard-em"])
 
@@ -172,6 +215,19 @@ def test_it_works_from_an_installed_wheel(installed, tmp_path, monkeypatch):
     oracle = [installed / "idcifs", "oracle"]
     subprocess.run([*oracle, "vectors"], check=True)
     assert (tmp_path / "oracle-vectors" / "idcifs.json").is_file()
-    candidate = ["check", "--", installed / "python", "-m", "idcifs_ref.oracle"]
+    candidate = [
+        "check",
+        "--op",
+        "efficiency,objective",
+        "--",
+        installed / "python",
+        "-m",
+        "idcifs_ref.oracle",
+    ]
     assert subprocess.run([*oracle, *candidate]).returncode == 0
-    assert subprocess.run([*oracle, *candidate, "no-smoothing"]).returncode == 1
+    wrong = subprocess.run([*oracle, *candidate, "objective-not-squared"], capture_output=True)
+    assert wrong.returncode == 1
+    link = urlsplit(wrong.stdout.decode().partition("  see ")[2].split()[0])
+    page = Path(url2pathname(link.path))
+    assert page.is_relative_to(installed.parent.resolve())
+    assert f'id="{link.fragment}"' in page.read_text("utf-8")

@@ -47,5 +47,5 @@ def test_the_last_stage_passes_random_cases_under_the_sanitizers(build):
 @pytest.mark.parametrize("slip", SLIPS)
 def test_a_slip_in_a_stage_is_caught(build, slip, tmp_path):
     old, new, place = SLIPS[slip]
-    report = check(build("-O3", old=old, new=new), save=tmp_path)
+    report = check(build("-O3", old=old, new=new), quick=True, save=tmp_path)
     assert report.failures[0].place.startswith(place)

@@ -69,7 +69,7 @@ def assert_clean(report, passed):
 @pytest.mark.parametrize("precision", PRECISIONS)
 def test_numpy_passes_the_vectors_and_a_thousand_random_cases(numpy_example, precision):
     report = check([sys.executable, numpy_example, precision], precision=precision, random=1000)
-    assert_clean(report, passed=1070)
+    assert_clean(report, passed=1340)
     assert report.adopted  # it does break ties its own way
 
 
@@ -78,11 +78,11 @@ def test_numpy_passes_on_three_hundred_real_messages(numpy_example, data_file, p
     data_file("20news-18828.tar.gz")
     command, messages = [sys.executable, numpy_example, precision], read_dataset("news-diff")
     assert len(messages) == 300
-    assert_clean(check(command, precision=precision, corpus=messages), passed=85)
+    assert_clean(check(command, precision=precision, corpus=messages, quick=True), passed=85)
 
 
 def test_float32_does_not_pass_for_float64(numpy_example, tmp_path):
-    assert not check([sys.executable, numpy_example, "float32"], save=tmp_path)
+    assert not check([sys.executable, numpy_example, "float32"], quick=True, save=tmp_path)
 
 
 @pytest.mark.parametrize("bug", FRESH_BUGS)
@@ -91,14 +91,14 @@ def test_the_vectors_catch_a_fresh_bug(numpy_example, tmp_path, bug):
     text = numpy_example.read_text(encoding="utf-8")
     assert text.count(old) == 1
     (tmp_path / "bug.py").write_text(text.replace(old, new), encoding="utf-8")
-    report = check([sys.executable, tmp_path / "bug.py"], save=tmp_path)
+    report = check([sys.executable, tmp_path / "bug.py"], quick=True, save=tmp_path)
     assert report.failures[0].place == place
 
 
 def test_javascript_passes_its_four_operations(repository):
     if not shutil.which("node"):
         pytest.skip("Node is not installed")
-    report = check(["node", repository / "walkthrough/examples/candidate.mjs"], random=300)
+    report = check(["node", repository / "walkthrough/examples/candidate.mjs"], random=1000)
     assert report, report
     assert {op for op, outcome in +report.counts if outcome == "passed"} == {
         "words",

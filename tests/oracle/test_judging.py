@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from idcifs_ref.oracle.cases import Case
-from idcifs_ref.oracle.checker import Examiner
+from idcifs_ref.oracle.boundary import boundary_cases
+from idcifs_ref.oracle.examiner import Examiner
 from idcifs_ref.oracle.generate import random_cases
 from idcifs_ref.oracle.judge import PRECISIONS, Judge
 from idcifs_ref.oracle.operations import divergence, flaw
@@ -121,37 +121,12 @@ def test_the_result_must_be_that_of_the_last_round(judged, reply_to):
     assert judged("dcifs/kmeans", reply).places == ("alg3-line7",)
 
 
-@pytest.mark.parametrize(
-    ("name", "assignments", "outcome"),
-    [
-        ("kmeans/tie", [0, 1, 0], "passed"),
-        ("kmeans/tie", [0, 1, 1], "inconclusive"),
-        ("kmeans/empty-cluster", [0, 0, 1], "failed"),
-    ],
-)
-def test_final_assignments_alone_are_judged_as_far_as_they_can_be(
-    cases, name, assignments, outcome
-):
-    report = Examiner(lambda _: {"assignments": assignments}).examine([cases[name]])
-    assert report.total(outcome) == 1
-    assert bool(report) == (outcome == "passed")
-    assert ("near-tie in a part that was not reported" in str(report)) == (
-        outcome == "inconclusive"
-    )
-
-
-def test_a_long_em_run_is_conclusive_only_with_its_posteriors():
-    request = {
-        "op": "em_nb",
-        "documents": [{"rain": 75, "jet": 75}, {"jet": 1, "rain": 1}],
-        "features": {"jet": 1, "rain": 2.5},
-        "posteriors": [[0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
-    }
-    case = Case("long", "", request)
-    assert case.margin > 1e-8
-    wrong = {"assignments": [7] * len(request["documents"])}
-    assert Examiner(lambda _: wrong).examine([case]).total("inconclusive") == 1
-    assert Examiner(lambda _: case.reply | wrong).examine([case]).total("failed") == 1
+def test_a_loop_must_stop_at_its_cap():
+    (case,) = [each.made() for each in boundary_cases(0) if each.id == "boundary/kmeans/kmeans-cap"]
+    every = [step["assignments"] for step in case.reply["steps"]]
+    assert not divergence(Judge(), case.request, steps(*every))
+    one_more = [int(i == 1 or i > 220) for i in range(len(every[0]))]
+    assert divergence(Judge(), case.request, steps(*every, one_more)).expected == "stop at the cap"
 
 
 def test_a_reply_with_any_one_value_spoilt_is_caught_and_crashes_nothing(cases):

@@ -6,8 +6,8 @@ import pytest
 
 from idcifs_ref.metrics import nmi
 from idcifs_ref.oracle import catalogue
-from idcifs_ref.oracle.checker import Examiner
 from idcifs_ref.oracle.copies import source
+from idcifs_ref.oracle.examiner import Examiner
 from idcifs_ref.oracle.generate import random_cases
 from idcifs_ref.oracle.judge import PRECISIONS
 from idcifs_ref.oracle.mistakes import entries

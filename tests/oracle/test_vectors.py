@@ -11,6 +11,7 @@ import pytest
 from idcifs_ref import InputError
 from idcifs_ref.corpora.named import samples_folder
 from idcifs_ref.oracle import vectors, write_vectors
+from idcifs_ref.oracle.boundary import boundary_cases
 from idcifs_ref.oracle.cases import Case, read_cases
 from idcifs_ref.oracle.compare import difference
 from idcifs_ref.oracle.judge import Judge
@@ -38,8 +39,9 @@ def test_every_stored_reply_passes_in_strict_mode(stored):
 
 
 def test_no_id_has_changed_or_is_used_twice(stored):
+    boundary = {case.id for case in boundary_cases(0)}
     assert len(stored) == len(vectors())
-    assert set((HERE / "published_ids.txt").read_text().split()) <= set(stored)
+    assert set((HERE / "published_ids.txt").read_text().split()) <= set(stored) | boundary
 
 
 def test_every_operation_has_vectors_that_say_what_they_are_after(stored):

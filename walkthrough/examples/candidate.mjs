@@ -48,14 +48,13 @@ const operations = {
   },
 
   jaccard({ clusters, classes }) {
-    let both = 0;
-    let either = 0;
-    for (let i = 0; i < clusters.length; i++) {
-      for (let j = 0; j < i; j++) {
-        both += clusters[i] === clusters[j] && classes[i] === classes[j];
-        either += clusters[i] === clusters[j] || classes[i] === classes[j];
-      }
-    }
+    const pairs = (labels) => {
+      const sizes = new Map();
+      for (const label of labels) sizes.set(label, (sizes.get(label) ?? 0) + 1);
+      return sum([...sizes.values()].map((n) => (n * (n - 1)) / 2));
+    };
+    const both = pairs(clusters.map((cluster, i) => `${cluster} ${classes[i]}`));
+    const either = pairs(clusters) + pairs(classes) - both;
     return { value: either ? both / either : 1 };
   },
 };
