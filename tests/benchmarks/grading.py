@@ -12,12 +12,11 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks.mutants import mutants
-
 from idcifs_ref.classroom.course import VERSION, course, tasks_of
 from idcifs_ref.classroom.harness import load_student, outcomes, student_modules, swapped
 from idcifs_ref.classroom.recording import hidden_record
 from idcifs_ref.classroom.verdicts import disagreement
+from tests.benchmarks.mutants import mutants
 from tests.classroom.solutions import STYLES, solution
 
 SECONDS = 2
