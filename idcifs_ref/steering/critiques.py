@@ -80,7 +80,9 @@ def split(documents: Documents, state: State, j: int, number: int) -> Snapshot:
         raise InputError(f"cluster {old.numbers[j]} has too few distinct documents to be split")
     for i in min(by_cluster(members, halves, 2), key=len):
         assignments[i] = k
-    new = _refeatured(documents, _reassigned(old, assignments, [*old.numbers, number]), state.m)
+    new = _on_new_features(
+        documents, _reassigned(old, assignments, [*old.numbers, number]), state.m
+    )
     barred = Constraints(outside=tuple((i, k) for i, own in old.constraints.outside if own == j))
     return constrained(documents, replace(new, constraints=old.constraints + barred))
 
@@ -93,24 +95,26 @@ def different(documents: Documents, state: State) -> Snapshot:
     """
     old = state.draft
     line = [old, *state.lineage(old)]
-    refused = [old, *(b for a, b in pairwise(line) if a.action == "different")]
+    turned_down = [old, *(b for a, b in pairwise(line) if a.action == "different")]
     free = [j for j in range(old.round.k) if j not in old.kept]
     if len(free) < 2:
         raise InputError("a different clustering needs two clusters that are not kept")
     assignments = list(old.round.assignments)
     members = [i for i, j in enumerate(assignments) if j in free]
-    now = Round(0, len(free), tuple(free.index(assignments[i]) for i in members), {})
-    unlike = [tuple(each.round.assignments[i] for i in members) for each in refused]
-    corpus = _part(documents, members, now.k)
-    made = candidates(corpus, now.k, state.seed + len(state.snapshots), ["contrary"], unlike)
-    tries = [replace(now, assignments=each.assignments) for each in islice(made, TRIES)]
-    fresh = [each for each in tries if agreement(each, now) <= SAME_VIEW]
+    current = Round(0, len(free), tuple(free.index(assignments[i]) for i in members), {})
+    unlike = [tuple(each.round.assignments[i] for i in members) for each in turned_down]
+    corpus = _part(documents, members, current.k)
+    made = candidates(corpus, current.k, state.seed + len(state.snapshots), ["contrary"], unlike)
+    tries = [replace(current, assignments=each.assignments) for each in islice(made, TRIES)]
+    fresh = [each for each in tries if agreement(each, current) <= SAME_VIEW]
     if not fresh:
         raise InputError("found no clustering that differs much from this one")
-    commonest = max(fresh, key=lambda each: sum(agreement(each, other) for other in fresh))
-    for i, j in zip(members, numbered_like(commonest, now), strict=True):
+    most_typical = max(fresh, key=lambda each: sum(agreement(each, other) for other in fresh))
+    for i, j in zip(members, numbered_like(most_typical, current), strict=True):
         assignments[i] = free[j]
-    new = _refeatured(documents, _unaccepted(_reassigned(old, assignments, old.numbers)), state.m)
+    new = _on_new_features(
+        documents, _without_accepted_words(_reassigned(old, assignments, old.numbers)), state.m
+    )
     unnamed = {str(old.numbers[j]): f"{old.numbers[j]}@{len(state.snapshots)}" for j in free}
     new = replace(new, name_keys={**old.name_keys, **unnamed})
     lasting = (each for each in standing(old) if set(each.clusters).isdisjoint(free))
@@ -130,11 +134,11 @@ def _reassigned(old: Snapshot, assignments: Sequence[int], numbers: Sequence[int
     return replace(old, round=new, numbers=tuple(numbers))
 
 
-def _refeatured(documents: Documents, old: Snapshot, m: int) -> Snapshot:
+def _on_new_features(documents: Documents, old: Snapshot, m: int) -> Snapshot:
     return replace(old, round=on_best_words(documents.corpus, old.round, m, old.controls.accepted))
 
 
-def _unaccepted(old: Snapshot) -> Snapshot:
+def _without_accepted_words(old: Snapshot) -> Snapshot:
     rejected = old.controls.having(Reply.REJECT)
     feedback = replace(old.round.feedback, accepted=(), rejected=tuple(rejected))
     controls = replace(

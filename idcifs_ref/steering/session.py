@@ -73,9 +73,8 @@ class Session:
         number, stems = self._number(self.cluster(cluster)), self.stems(*words)
         controls = self.state.controls.answering(stems, Reply.ACCEPT)
         controls = replace(controls, topics={**controls.topics, **dict.fromkeys(stems, (number,))})
-        self._adjust(
-            controls, f"give {short_list(words)} to cluster {number}", "give", stems, number
-        )
+        step = f"give {short_list(words)} to cluster {number}"
+        self._adjust(controls, step, "give", stems, number)
 
     def set_f(self, f: int) -> None:
         """Guideline 1: show so many words a round, starting with this one."""
@@ -92,15 +91,13 @@ class Session:
         if not words:
             self._adjust(replace(controls, g=value), f"set g to {value:g}", "g", value=value)
         elif g is None:
-            weights = {stem: own for stem, own in controls.weights.items() if stem not in stems}
+            weights = {w: weight for w, weight in controls.weights.items() if w not in stems}
             step = f"clear the g of {short_list(words)}"
             self._adjust(replace(controls, weights=weights), step, "g", stems)
         else:
-            controls = replace(
-                controls, weights={**controls.weights, **dict.fromkeys(stems, value)}
-            )
+            own = replace(controls, weights={**controls.weights, **dict.fromkeys(stems, value)})
             step = f"set the g of {short_list(words)} to {value:g}"
-            self._adjust(controls.answering(stems, Reply.ACCEPT), step, "g", stems, value)
+            self._adjust(own.answering(stems, Reply.ACCEPT), step, "g", stems, value)
 
     def recluster(self) -> None:
         """One round of Algorithm 5. A word without an answer counts as "don't know"."""
@@ -129,12 +126,12 @@ class Session:
     def together(self, first: object, second: object) -> None:
         """These two documents belong in one cluster."""
         statement = Statement("must", self._pair(first, second))
-        self._state(statement, "together", f"{first} with {second}")
+        self._declare(statement, "together", f"{first} with {second}")
 
     def apart(self, first: object, second: object) -> None:
         """These two documents belong in different clusters."""
         statement = Statement("cannot", self._pair(first, second))
-        self._state(statement, "apart", f"{first} apart from {second}")
+        self._declare(statement, "apart", f"{first} apart from {second}")
 
     def move(self, document: object, cluster: Cluster) -> None:
         """This document belongs in that cluster, wherever it was said to belong before."""
@@ -142,7 +139,7 @@ class Session:
         own = self.state.current.round.assignments[i]
         replaced = [Statement("inside", (i,), (own,)), Statement("outside", (i,), (j,))]
         description = f"{document} to cluster {self._number(j)}"
-        self._state(Statement("inside", (i,), (j,)), "move", description, replaced)
+        self._declare(Statement("inside", (i,), (j,)), "move", description, replaced)
 
     def eject(self, document: object) -> None:
         """This document doesn't belong where it is."""
@@ -150,14 +147,14 @@ class Session:
         j = self.state.current.round.assignments[i]
         replaced = [Statement("inside", (i,), (j,))]
         description = f"{document} out of cluster {self._number(j)}"
-        self._state(Statement("outside", (i,), (j,)), "eject", description, replaced)
+        self._declare(Statement("outside", (i,), (j,)), "eject", description, replaced)
 
     def forget(self, document: object) -> None:
         """Take back all that was said about this document."""
         i, earlier = self.documents.index(document), standing(self.state.current)
         if (rest := [each for each in earlier if i not in each.documents]) == earlier:
             raise InputError(f"nothing was said about {document}")
-        self._advance(stating(self.state.draft, rest), "forget", f"{document} set free")
+        self._advance(stating(self.state.draft, rest), "forget", f"forgot all about {document}")
 
     def withdraw(self, number: int) -> None:
         """Take back one statement, by the number that a `Contradiction` gave it."""
@@ -275,7 +272,7 @@ class Session:
         words = [self.documents.spelling[stem] for stem in stems] or [""]
         self._commit(replace(self.state, controls=new), step, action, dict.fromkeys(words, value))
 
-    def _state(
+    def _declare(
         self, new: Statement, action: str, description: str, replaced: Sequence[Statement] = ()
     ) -> None:
         """Add a statement, and move the documents that break it."""

@@ -212,7 +212,7 @@ def test_the_doubtful_come_first_with_their_confidence(page, small, expect):
     expect(page.locator(".give, .topic")).to_have_count(0)
     small.move("a0", 1)
     small.forget("a0")
-    expect(step(page)).to_contain_text("set free")
+    expect(step(page)).to_contain_text("forgot all about a0")
     click(page, "Doubtful")
     expect(page.locator("#reader .link").first).to_have_text("a0")
     expect(page.locator("#reader .confidence").first).to_have_text(f"{small.confidence[0]:.0%}")
