@@ -330,6 +330,7 @@ def test_a_redraw_keeps_what_is_being_typed_and_its_selection(page, small, expec
     page.keyboard.press("Shift+Home")
     small.rename(2, "Pets")
     expect(third).to_have_value("Pets")
+    expect(second).to_have_value("Trains and rails")
     page.keyboard.type("Railways\n")
     expect(page.locator("#last-step")).to_contain_text("cluster 1")
     assert list(map(small.state.name, range(3))) == ["Fruit", "Railways", "Pets"]
