@@ -16,7 +16,7 @@ from idcifs_ref.idcifs import idcifs
 from idcifs_ref.methods import ALGORITHMS, require_features
 from idcifs_ref.steering.state import Snapshot, State
 from idcifs_ref.steering.statements import with_kept
-from idcifs_ref.trace import Clusterer, Feedback, Round, Table, by_cluster
+from idcifs_ref.trace import Clusterer, Feedback, Round, Table, by_cluster, unweighted
 
 MARGIN = 0.15  # of agreement, by which a fresh start must win
 
@@ -40,6 +40,9 @@ def next_round(corpus: Corpus, state: State, shown: Sequence[str]) -> Snapshot:
         return controls.answers.get(word, Reply.DONT_KNOW)
 
     m = len(corpus.vocabulary) if state.consensus else state.m
+    if state.consensus:  # The snapshot lists only the best of the words that it was made on.
+        every = feature_set(corpus.vocabulary, current.round.feedback, m)
+        start = replace(start, features={**unweighted(every), **start.features})
     f = controls.f + len(left)  # An answer that was taken back puts its word in the queue again.
 
     def after(previous: Round) -> Round:

@@ -119,6 +119,7 @@ def _snapshot_checks(snapshot: Snapshot, n: int) -> Iterator[tuple[str, bool]]:
     yield "cluster numbers", len(set(snapshot.numbers)) == len(snapshot.numbers) == at.k
     yield "assignments", len(at.assignments) == n > 0
     yield "assignments", all(j in clusters for j in (*at.assignments, *snapshot.kept))
+    yield "features", at.features.keys() >= {*at.feedback.accepted} and all(at.features.values())
     if at.posteriors is not None:
         yield "posteriors", [len(row) for row in at.posteriors if any(row)] == [at.k] * n
         yield "posteriors", len(at.posteriors) == n

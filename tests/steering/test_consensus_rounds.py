@@ -55,6 +55,14 @@ def test_giving_a_word_to_each_cluster_changes_the_view(start, vehicles):
 
 
 @pytest.mark.slow
+def test_accepting_words_of_another_view_turns_to_it(start, vehicles):
+    session = start(vehicles, 2, consensus=True, m=100)
+    session.answer("accept", "runway", "wing", "pilot", "road", "tyres", "driver")
+    session.recluster()
+    assert accuracy(session.assignments, vehicles.labels) > 0.9
+
+
+@pytest.mark.slow
 def test_accepting_the_first_ten_words_does_no_harm_to_real_messages(start, data_file):
     data_file("20news-18828.tar.gz")
     messages = read_corpus("news-diff")

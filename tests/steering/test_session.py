@@ -352,7 +352,8 @@ def test_after_any_steps_the_critiques_hold_and_the_file_is_the_run(start, vehic
             assert step not in ("recluster", "answer", "keep", "roll_back")
         current, scene = session.state.current, session.scene
         assert not current.constraints.broken_by(current.round.assignments)
-        assert step in ("keep", "undo", "roll_back") or kept_members(session) == kept
+        may_release = step in ("keep", "withdraw", "undo", "roll_back")
+        assert may_release or kept_members(session) == kept
         assert sum(each.size for each in scene.clusters) == len(scene.points) == 14
         assert len(scene.moves) == history(session.state)[session.state.at].moved
     assert resume(session.path, documents).state == session.state
