@@ -16,13 +16,13 @@ def read_topics(path: AnyPath, encoding: str = "utf-8") -> dict[str, list[str]]:
     """The topics in a file that has a line such as `sport: match goal` for each."""
     topics: dict[str, list[str]] = {}
     for number, line in enumerate(read_text(path, encoding).splitlines(), start=1):
-        name, _, words = re.sub(r"^\s*#.*|\s#\s.*", "", line).rpartition(":")
-        name, entries = " ".join(name.split()).strip('"'), re.findall(r'[^\s,;"]+', words)
+        name, _, words = re.sub(r"^\s*#.*|\s#\s.*", "", line).partition(":")
+        name, entries = " ".join(name.split()).strip(' ",;'), re.findall(r'[^\s,;"]+', words)
         if name in topics:
             raise InputError(f"{path}, line {number}: there is already a topic {name!r}")
-        if name and entries:
+        if name and entries and ":" not in words:
             topics[name] = entries
-        elif name or entries:
+        elif re.search(r'[^\s,;"]', name + words):
             raise InputError(
                 f"{path}, line {number} is not a name, a colon and words: {one_line(line, 60)!r}"
             )

@@ -54,6 +54,11 @@ def test_the_effort_is_the_words_that_the_user_saw(few, answers, f, batches):
     assert result.effort["shown"] == len(seen) == len(set(seen))
 
 
+def test_the_critic_gives_three_links_a_round(few):
+    result = cluster(few, 2, pairs=4)
+    assert (len(result.links), result.run.final.number) == (4, 2)
+
+
 def test_a_budget_limits_the_words_and_pairs_add_none(few):
     result = cluster(few, 2, consensus=True, answers=4, f=5, m=20, pairs=3)
     shown = [word for each in result.run.rounds for word in each.feedback.shown]
