@@ -26,6 +26,10 @@ def hints(name):
     return [each.text for each in ElementTree.parse(FOLDER / name).findall(".//{*}path/{*}title")]
 
 
+def test_every_chapter_has_a_picture():
+    assert [page.name for page in FOLDER.glob("[0-9][0-9]-*.md") if not shown(page)] == []
+
+
 def test_every_picture_is_drawn_by_the_build_and_shown_on_some_page():
     assert (
         set().union(*map(shown, FOLDER.rglob("*.md"))) == set(DRAWN) == set(FOLDER.rglob("*.svg"))

@@ -12,14 +12,14 @@ from idcifs_ref.constraints.divergence import learn_weights
 from idcifs_ref.constraints.links import Constraints
 from idcifs_ref.corpora.named import sample_path
 from idcifs_ref.corpora.text_files import read_word_list
-from idcifs_ref.em_nb import certain, em_nb, weighted_counts
+from idcifs_ref.em_nb import Model, certain, e_step, em_nb, m_step, weighted_counts
 from idcifs_ref.meta.pictures import clusterings_map, dendrogram
 from idcifs_ref.meta.result import MetaResult
 from idcifs_ref.meta.views import meta_cluster
 from idcifs_ref.metrics import nmi
 from idcifs_ref.sparse import Vector
 from idcifs_ref.tfidf import inverse_document_frequencies, mean_tfidf, tfidf, unit_vector
-from idcifs_ref.ties import ranked
+from idcifs_ref.ties import argmax, ranked
 from idcifs_ref.tokenizer import term_counts, words
 from idcifs_ref.trace import by_cluster
 from walkthrough.builder import drawings, measured
@@ -158,6 +158,20 @@ def _meta() -> MetaResult:
     return meta_cluster(read_corpus(sample_path("vehicles")), k=2, clusterings=24)
 
 
+def evidence(title: str, leave_out: bool) -> str:
+    """One E step on round 0's clusters and all the words, with or without the document itself."""
+    clusters, rows = Moment().outcome.assignments, []
+    for i, x in enumerate(CORPUS.counts):
+        members = list(certain(clusters, K))
+        if leave_out:
+            members[i] = (0.0,) * K
+        columns = zip(*members, strict=True)
+        rows.append(
+            e_step(x, Model([m_step(CORPUS.counts, CORPUS.vocabulary, c) for c in columns]))
+        )
+    return posterior_bars(title, PENCIL.ids, rows, _moved(clusters, list(map(argmax, rows))))
+
+
 def link_weights(title: str, links: Constraints) -> str:
     """Each word's λ after some links."""
     return word_bars(title, _best_first(learn_weights(CORPUS, links)))
@@ -207,4 +221,6 @@ PICTURES: dict[str, Callable[[], str]] = {
         link_weights, "λ, if d1 and d5 belong apart", Constraints(cannot=D1_AND_D5)
     ),
     "must-link": partial(link_weights, "λ, if they belong together", Constraints(must=D1_AND_D5)),
+    "with-itself": partial(evidence, "Judged by classes that hold it", leave_out=False),
+    "without-itself": partial(evidence, "Judged by the other documents alone", leave_out=True),
 }
