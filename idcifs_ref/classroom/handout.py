@@ -12,7 +12,7 @@ from idcifs_ref.classroom.questions import answer_files, brief_section
 from idcifs_ref.classroom.recording import public_record
 from idcifs_ref.classroom.settings import Only, keep_course, new_course
 from idcifs_ref.classroom.stubs import package, renamed
-from idcifs_ref.corpora.named import sample_path
+from idcifs_ref.corpora.named import sample_path, samples_folder
 from idcifs_ref.corpora.text_files import read_text
 from idcifs_ref.errors import InputError
 from idcifs_ref.oracle.compare import title
@@ -53,6 +53,7 @@ def handout_files(course: Course, solved: bool = False) -> dict[str, str]:
     files |= {f"{PACKAGE}/{m}.py": text for m, text in package(assignments, solved=solved).items()}
     files |= {f"briefs/{each.number}-{each.name}.md": _brief(each) for each in assignments}
     files |= {MANIFEST: course.manifest(), **_public_tests(assignments)}
+    files["LICENSE"] = read_text(samples_folder().parent / "LICENSE")
     files |= answer_files(course, solved) | personal_files(course)
     if assignments[-1].name == "idcifs":
         records = ({"text": t, "label": label} for t, label in corpus_or_default(course.documents))

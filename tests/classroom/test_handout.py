@@ -76,7 +76,9 @@ def test_a_folder_with_work_in_it_is_left_alone(idcifs, tmp_path):
 def test_a_handout_holds_no_solution_and_fails_every_test(tmp_path, public_tests):
     write_handout("blank")
     everything = "".join(p.read_text(encoding="utf-8") for p in tmp_path.rglob("*") if p.is_file())
-    assert "idcifs_ref" not in everything
+    licence = (tmp_path / "blank" / "LICENSE").read_text(encoding="utf-8")
+    assert licence.startswith("MIT License")
+    assert "idcifs_ref" not in everything.replace(licence, "")
     for task in TASKS:
         text = source(task.module)
         first, *_, last = definition(text, task.name).body
