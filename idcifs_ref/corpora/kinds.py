@@ -12,8 +12,11 @@ from idcifs_ref.errors import InputError
 # paper's news begins "From:", and so stays plain text with its headers.
 ENVELOPE = r"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d.*\n[\w-]+:"
 DELIVERED = r"(?i:Return-Path|Delivered-To|Message-ID): .*\n[\w-]+:|Received: (from|by) \S+\.\S"
-# PubMed, Web of Science's plain text and EndNote; RIS and BibTeX, maybe after a few notes.
-REFERENCE = r"PMID- |FN .*\nVR |%0 |(.*\n){0,8}(TY  - |@[A-Za-z]+\{\S+,\s+\w+ *=)"
+REFERENCE = (
+    r"PMID- |1[.:] (?s:.*?)PMID:\s\d+.*\n\n+\d+[.:] "  # PubMed's own format, and its text
+    r"|FN .*\nVR |Scopus\s+EXPORT DATE:|%0 "  # Web of Science, Scopus, EndNote
+    r"|(.*\n){0,8}(TY  - |@[A-Za-z]+\{\S+,\s+\w+ *=)"  # RIS and BibTeX, maybe after a few notes
+)
 
 
 class Kind(Enum):
@@ -25,7 +28,7 @@ class Kind(Enum):
     PAGE = ".html .htm .xhtml", r"(?i)(<\?xml[^>]*>\s*)?<(!doctype html|html)[\s>]"
     XML = ".xml .rdf .rss .atom .svg", r"<\?xml "
     REFERENCES = ".ris .bib .bibtex .nbib .enw .ciw", REFERENCE
-    MAILBOX = ".mbox", rf"{ENVELOPE}(?s:.*)\n{ENVELOPE}"
+    MAILBOX = ".mbox .emlx", rf"{ENVELOPE}(?s:.*)\n{ENVELOPE}"
     MAIL = ".eml .mht .mhtml", f"{ENVELOPE}|{DELIVERED}"
 
 
@@ -33,7 +36,7 @@ BY_SUFFIX = {suffix: kind for kind in Kind for suffix in kind.value[0].split()}
 BY_HEADER = {re.compile(kind.value[1]): kind for kind in Kind if kind.value[1]}
 INSTEAD = {
     Kind.REFERENCES: "a list of references: export a CSV, and name its --text-column",
-    Kind.MAILBOX: "a mailbox: save its messages as .eml files in a folder",
+    Kind.MAILBOX: "a mailbox, or part of one: save its messages as .eml files in a folder",
     Kind.XML: "XML: export a CSV, and name its --text-column",
 }
 

@@ -2,8 +2,12 @@
 
 import re
 from codecs import BOM_UTF8
+from collections.abc import Iterator
 from email import message_from_bytes, policy
+from email.message import Message
 from html.parser import HTMLParser
+from itertools import islice
+from typing import cast
 
 from idcifs_ref.corpora.text_files import decode
 from idcifs_ref.errors import InputError
@@ -55,15 +59,34 @@ def mail_text(data: bytes, name: str, encoding: str) -> str:
     """A message's subject and decoded body. `encoding` is for a body that names no known one."""
     try:
         message = message_from_bytes(data.removeprefix(BOM_UTF8), policy=policy.default)
-        subject, body = message.get("Subject", ""), message.get_body(("plain", "html"))
+        parts = [str(message.get("Subject", "")), *_bodies(message, name, encoding)]
+    except InputError:
+        raise
     except (LookupError, AttributeError, RecursionError, ValueError) as error:
         raise InputError(f"{name} is not mail that can be read: {error}") from None
-    if body is None or not isinstance(payload := body.get_payload(decode=True), bytes):
-        return str(subject)
-    try:
-        text = payload.decode(body.get_content_charset("unnamed"), "replace")
-    except (LookupError, ValueError):
-        text = decode(payload, name, encoding)
-    if body.get_content_subtype() == "html":
-        text = page_text(text, name)
-    return f"{subject}\n\n{text}".replace("\r\n", "\n").strip()
+    return "\n\n".join(parts).replace("\r\n", "\n").strip()
+
+
+def _bodies(part: Message, name: str, encoding: str) -> Iterator[str]:
+    """The texts that a mail program shows, in order. A picture may divide the body in two."""
+    if part.is_multipart():
+        shown = (
+            text
+            for inner in cast("list[Message]", part.get_payload())
+            if inner.get_content_disposition() != "attachment" and not inner.get_filename()
+            for text in _bodies(inner, name, encoding)
+        )
+        one_text = part.get_content_subtype() in ("alternative", "related")
+        yield from islice(shown, 1 if one_text else None)
+    # A multipart whose boundary never comes is one plain text.
+    elif part.get_content_type().startswith(("text/plain", "text/html", "multipart/")):
+        payload = cast("bytes", part.get_payload(decode=True))
+        charset = part.get_content_charset("unnamed")
+        try:  # Many programs say ASCII and send UTF-8, which includes it.
+            text = payload.decode("utf-8" if charset == "us-ascii" else charset, "replace")
+        except (LookupError, ValueError):
+            text = decode(payload, name, encoding)
+        if part.get_content_subtype() == "html":
+            text = page_text(text, name)
+        if text.strip():
+            yield text

@@ -167,6 +167,9 @@ def test_prose_is_not_taken_for_a_table(read, line):
         ("a.BIB", "% A remark\n\n@PhdThesis{a,\n title={Comets}\n}\n", "export a CSV"),
         ("a.nbib", "\nPMID- 1\nAB  - comet\n", "export a CSV"),
         ("a.ciw", "FN A database\nVR 1.0\nPT J\n", "export a CSV"),
+        ("a.txt", "1. Sky. 2020;1:2.\n\nComets.\n\nPMID: 1\n\n\n2. Food. 2021.\n", "export a CSV"),
+        ("a.txt", "1: Ada B. Comets. Sky. 2020. PMID:\n1.\n\n2: Bo C. Bread.\n", "export a CSV"),
+        ("a.txt", "Scopus\nEXPORT DATE: 04 May 2020\n\nAda B.\nComets\n", "export a CSV"),
         ("a.xml", '<?xml version="1.0"?>\n<a>comet</a>\n', "export a CSV"),
         ("a.mbox", "From a@example.org Mon Jan  1 10:00:00 2024\nTo: b\n\nsky\n" * 2, ".eml"),
     ],
@@ -251,6 +254,36 @@ def mail(body, **options):
 def test_pages_and_mail_give_what_a_person_sees(read, name, content, text):
     assert read(name, content).texts == (text,)
     assert read("folder", {name: content, "b.txt": "a <b> c"}).texts == (text, "a <b> c")
+
+
+def multipart(subtype, *parts):
+    inside = "".join(f"--{subtype}\n{part}\n" for part in parts)
+    return f"Content-Type: multipart/{subtype}; boundary={subtype}\n\n{inside}--{subtype}--"
+
+
+HTML = "Content-Type: text/html\n\n<p>"
+INLINE_FILE = "Content-Disposition: inline; filename=a.txt\n\nattached"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        multipart("mixed", "\nnaïve", "Content-Type: image/png\n\nPNG", "\ncomet", INLINE_FILE),
+        multipart("mixed", "\nnaïve", "Content-Type: message/rfc822\n\nTo: b\n\ncomet"),
+        multipart("alternative", "\n ", multipart("related", f"{HTML}naïve comet", f"{HTML}ad")),
+        multipart("alternative", "\nnaïve comet", f"{HTML}naïve comet"),
+        "Content-Type: multipart/mixed; boundary=absent\n\nnaïve comet",
+        "Content-Type: text/plain; charset=US-ASCII\n\nnaïve comet",
+    ],
+    ids=["picture", "forwarded", "blank plain", "alternatives", "no boundary", "ascii"],
+)
+def test_all_of_a_messages_body_is_read_once(read, content):
+    assert read("a.eml", content).texts[0].split() == ["naïve", "comet"]
+
+
+def test_a_file_of_apple_mails_store_is_not_a_document_a_line(read):
+    with pytest.raises(InputError, match="save its messages as .eml"):
+        read("1.emlx", "17\nSubject: Sky\n\nsky<plist></plist>")
 
 
 def test_what_a_browser_saves_beside_a_page_is_no_document(read):
