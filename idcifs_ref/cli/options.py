@@ -21,7 +21,7 @@ def add_reading_options(parser: ArgumentParser) -> None:
     """How a CORPUS is read."""
     add = parser.add_argument_group("reading the documents").add_argument
     add("--stop-words", metavar="FILE", help="a stop list to use instead of the built-in one")
-    add("--extra-stop-words", metavar="FILE", help="more stop words, to add to the list")
+    add("--extra-stop-words", metavar="FILE", action="append", help="stop words to add to the list")
     add("--encoding", metavar="E", default="utf-8", help="of the files (default: utf-8)")
     add(
         "--text-column",
@@ -74,8 +74,11 @@ def word_list(path: str | None, options: Namespace) -> list[str] | None:
 
 def stop_words_from(options: Namespace) -> list[str] | None:
     """The stop list, unless it is just the built-in one."""
-    given, extra = (word_list(x, options) for x in (options.stop_words, options.extra_stop_words))
-    return given if extra is None else [*(STOP_WORDS if given is None else given), *extra]
+    stop_words = word_list(options.stop_words, options)
+    for path in options.extra_stop_words or ():
+        extra = read_word_list(path, list_encoding(path, options))
+        stop_words = [*(STOP_WORDS if stop_words is None else stop_words), *extra]
+    return stop_words
 
 
 def list_encoding(path: str, options: Namespace) -> str:

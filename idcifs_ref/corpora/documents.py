@@ -49,7 +49,12 @@ class Documents:
                 'one column, such as table["text"], or Documents(texts.values(), ids=texts.keys())'
             )
         if ids is None and isinstance(index := getattr(texts, "index", None), Iterable):
-            ids = index
+            ids = tuple(index)
+            if len(set(ids)) < len(ids):
+                warn("the index of the Series repeats, so its documents are numbered instead")
+                ids = None
+        if hasattr(texts, "isna") and texts.isna().any():
+            raise InputError('some of the texts are missing: use .fillna("") to keep their rows')
         self.rows = None if rows is None else tuple(rows)
         self.texts = require_strings("texts", texts)
         self.ids = tuple(map(str, range(1, len(self.texts) + 1) if ids is None else ids))
@@ -178,8 +183,8 @@ class Documents:
             table["label"] = self.labels
         if self.rows:
             numbered = all(name == str(n) for n, name in enumerate(self.ids, start=1))
-            has_gaps = self.rows[-1] - self.rows[0] >= len(self)
-            if (numbered and has_gaps) or any(inert(name) != name for name in self.ids):
+            rows_were_skipped = self.rows[-1] > len(self) + 1
+            if (numbered and rows_were_skipped) or any(inert(name) != name for name in self.ids):
                 table["row"] = self.rows
         return [tuple(table), *zip(*table.values(), strict=True)]
 

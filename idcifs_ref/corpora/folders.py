@@ -98,7 +98,8 @@ def _chosen(kinds: dict[str, Kind], source: Path, reading: Reading) -> tuple[lis
     texts = [name for name, kind in kinds.items() if kind in (Kind.TEXT, Kind.PAGE, Kind.MAIL)]
     if Kind.PAGE in kinds.values():  # A browser saves a page's styles and scripts beside it.
         texts = [name for name in texts if not PART_OF_PAGE.search(name)]
-    are_tables = reading.names_columns or all(_base_name(name) in NOTICES for name in texts)
+    only_notices = all(_base_name(name) in NOTICES for name in texts)
+    are_tables = reading.names_columns or (reading.text and tables) or only_notices
     chosen = tables if are_tables and tables else texts
     unread = kinds.keys() - chosen
     skipped = sorted(name for name in unread if _base_name(name) not in NOTICES)

@@ -69,11 +69,13 @@ def mail_text(data: bytes, name: str, encoding: str) -> str:
 
 def _bodies(part: Message, name: str, encoding: str) -> Iterator[str]:
     """The texts that a mail program shows, in order. A picture may divide the body in two."""
+    if part.get_content_disposition() == "attachment":
+        return
     if part.is_multipart():
         shown = (
             text
             for inner in cast("list[Message]", part.get_payload())
-            if inner.get_content_disposition() != "attachment" and not inner.get_filename()
+            if not inner.get_filename()
             for text in _bodies(inner, name, encoding)
         )
         one_text = part.get_content_subtype() in ("alternative", "related")

@@ -1,5 +1,6 @@
 """Any CORPUS, whatever its form, as `Documents`."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -36,6 +37,11 @@ def read_corpus(
 
     Several text columns are joined, in the order given.
     """
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(
+            f"read_corpus takes a path or a name, not a {type(source).__name__}: "
+            "pass texts that are in memory to cluster, or to Documents"
+        )
     return read_as(source, Reading.of(encoding, text_column, label_column, id_column), stop_words)
 
 

@@ -1,14 +1,14 @@
 """From one file to its documents: the rows of a table, JSON objects, or lines."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from idcifs_ref.corpora.kinds import Kind, kind_by_header, kind_by_name
 from idcifs_ref.corpora.tables import column_key, is_web_of_science, no_column, parse_table
 from idcifs_ref.corpora.text_files import decode
-from idcifs_ref.errors import InputError, warn
+from idcifs_ref.errors import InputError, require_strings, warn
 from idcifs_ref.output.text import short_list
 
 
@@ -39,7 +39,8 @@ class Reading(NamedTuple):
         cls, encoding: str, text: str | Iterable[str] | None, label: str | None, id: str | None
     ) -> "Reading":
         """From the options as a user gives them, with one text column or several."""
-        return cls(encoding, (text,) if isinstance(text, str) else tuple(text or ()), label, id)
+        columns = () if text is None else (text,) if isinstance(text, str) else text
+        return cls(encoding, require_strings("text_column", columns), label, id)
 
     @property
     def names_columns(self) -> bool:
@@ -51,16 +52,19 @@ class Reading(NamedTuple):
         """The columns that are joined to make the text."""
         return self.text or ("text",)
 
-    def record(self, row: Mapping[str, object], where: str, number: int | None = None) -> Record:
-        """Pick a document out of a row. Its id is blank if the row gives none."""
-        fields = {column_key(name): value for name, value in row.items()}
+    def require_columns(self, found: Sequence[str], where: str) -> None:
+        """Refuse a file that lacks a column which is to be read."""
         named = [("--text-column", name) for name in self.text_columns]
         for option, name in (*named, ("--label-column", self.label), ("--id-column", self.id)):
-            if name and column_key(name) not in fields:
-                raise no_column(where, name, list(row), option)
+            if name and column_key(name) not in map(column_key, found):
+                raise no_column(where, name, found, option)
+
+    def record(self, row: Mapping[str, object], where: str, number: int | None = None) -> Record:
+        """Pick a document out of a row. What the row lacks, such as an id, is blank."""
+        fields = {column_key(name): value for name, value in row.items()}
         parts = []
         for name in self.text_columns:
-            if not isinstance(part := fields[column_key(name)], str | None):
+            if not isinstance(part := fields.get(column_key(name)), str | None):
                 raise InputError(f"{where}: {name!r} must be a string")
             parts.append(part)
         given, label = (
@@ -128,14 +132,24 @@ def _json(text: str, name: str, reading: Reading) -> Iterator[Record]:
     for where, row in rows:
         if not isinstance(row, dict):
             raise InputError(f'{where} is not an object such as {{"text": "..."}}')
-        texts = [column_key(key) for key, value in row.items() if isinstance(value, str | None)]
-        nested = any(isinstance(value, list | dict) for value in row.values())
-        if len(rows) == 1 and nested and column_key(reading.text_columns[0]) not in texts:
+        if len(rows) == 1 and _is_wrapper(row, reading):
             raise InputError(
                 f"{name} is one object, with the keys {short_list(map(repr, row), 1000)}, and "
                 'not a list of documents: save only the list, as [{"text": "..."}, ...]'
             )
-        yield reading.record(row, where)
+    if rows:
+        reading.require_columns(list({key: None for _, row in rows for key in row}), name)
+    for where, row in rows:
+        # Python writes NaN for a missing value, and only NaN differs from itself.
+        present = {key: value for key, value in row.items() if value == value or reading.version_1}
+        yield reading.record(present, where)
+
+
+def _is_wrapper(only: dict[str, object], reading: Reading) -> bool:
+    """Whether a file's only object holds lists or objects, and no text of its own."""
+    texts = [column_key(key) for key, value in only.items() if isinstance(value, str | None)]
+    nested = any(isinstance(value, list | dict) for value in only.values())
+    return nested and not any(column_key(name) in texts for name in reading.text_columns)
 
 
 def _load(text: str, where: str) -> Any:
@@ -151,11 +165,11 @@ def _table(text: str, name: str, reading: Reading) -> Iterator[Record]:
     keys = list(map(column_key, header))
     for wanted in (*reading.text_columns, reading.label or "label", reading.id or "id"):
         if keys.count(column_key(wanted)) > 1:
-            raise InputError(f"{name} has more than one column {wanted!r}")
-    reading.record(dict(zip(header, header, strict=True)), name)  # Is each named column there?
+            raise InputError(f"{name} has more than one column {wanted!r}: rename the others")
+    reading.require_columns(header, name)
     keywords_as_id = is_web_of_science(header) and not reading.id and not reading.version_1
     for row in rows:
-        fields = dict.fromkeys(header, "") | dict(zip(header, row.cells, strict=False))
+        fields = dict(zip(header, row.cells, strict=False))
         record = reading.record(fields, f"{name}, line {row.lines.start + 1}", row.number)
         yield record._replace(id="") if keywords_as_id else record
 

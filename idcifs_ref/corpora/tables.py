@@ -55,7 +55,8 @@ def parse_table(
     The header shows which of `delimiters` is in use. For `version_1`, see `records.Reading`.
     """
     csv.field_size_limit(MAX_BYTES)
-    lines = list(StringIO(text))
+    # Where files were joined, each brings its byte-order mark.
+    lines = list(StringIO(text if version_1 else text.replace("\n\ufeff", "\n")))
     header, delimiter = _find_header(lines, name, wanted, delimiters, version_1)
     keys = list(map(column_key, header.cells))
     if delimiter == "\t" and not version_1 and _is_unquoted(lines, header):
@@ -64,11 +65,7 @@ def parse_table(
         rows = list(_rows(lines, name, header, delimiter, quoted=True))
         if not version_1:
             _refuse_swallowed_rows(lines, name, rows, delimiter, len(keys))
-    headings = [
-        n for n, row in enumerate(rows[:2], 1) if any(map(SURVEY_HEADING.fullmatch, row.cells))
-    ]
-    if headings and not version_1:
-        rows = rows[headings[-1] :]
+    rows = _without_headings(header, rows, name, version_1)
     needed = max(keys.index(key) for key in map(column_key, wanted) if key in keys) + 1
     for row in rows:
         if len(row.cells) < needed or any(map(str.strip, row.cells[len(keys) :])):
@@ -77,28 +74,49 @@ def parse_table(
                 f"{len(keys)} columns: put text that holds {delimiter!r} or a line break in "
                 "double quotes"
             )
-    # Files that were joined repeat the header.
-    return header.cells, [row for row in rows if not _repeats(row.cells, keys)]
+    return header.cells, rows
 
 
-def _repeats(cells: list[str], keys: list[str]) -> bool:
-    return len(cells) == len(keys) and all(map(str.__eq__, map(column_key, cells), keys))
+def _without_headings(header: Row, rows: list[Row], name: str, version_1: bool) -> list[Row]:
+    """Drop a survey's further headings, and the headings that joined files repeat."""
+    further = [n for n, row in enumerate(rows[:2], 1) if _is_survey_heading(row.cells)]
+    headings = [header, *rows[: 0 if version_1 else max(further, default=0)]]
+    names = [list(map(column_key, row.cells)) for row in headings]
+    known, in_any_order = set().union(*names), sorted(names[0])
+    kept = []
+    for row in rows:
+        may_be_heading = column_key(row.cells[0]) in known  # which spares reading every cell
+        keys = list(map(column_key, row.cells)) if may_be_heading else []
+        if keys in names:
+            continue
+        if sorted(keys) == in_any_order and not version_1:
+            raise InputError(
+                f"{name}, line {row.lines.start + 1} is a header with the columns in another "
+                "order: keep the tables as separate files in a folder"
+            )
+        kept.append(row)
+    return kept
+
+
+def _is_survey_heading(cells: list[str]) -> bool:
+    return any(map(SURVEY_HEADING.fullmatch, cells))
 
 
 def _find_header(
     lines: list[str], name: str, wanted: Sequence[str], delimiters: str, version_1: bool
 ) -> tuple[Row, str]:
     keys, widest = set(map(column_key, wanted)), list[str]()
+    first_number = 0 if lines and lines[0].startswith("sep=") else 1  # Excel hides that line.
     for start in range(min(HEADER_ROWS, len(lines))):
         following = lines[start : start + (1 if version_1 else HEADER_LINES)]
         for delimiter in delimiters:
             reader = csv.reader(following, delimiter=delimiter, skipinitialspace=True)
             cells = next(reader)
-            row = Row(start + 1, range(start, start + reader.line_num), cells)
+            row = Row(start + first_number, range(start, start + reader.line_num), cells)
             named = list(filter(str.strip, cells))
             if not keys.isdisjoint(map(column_key, cells)):
                 # Under a header without the column, a cell of data may happen to say "text".
-                below_header = 1 < len(widest) >= len(named)
+                below_header = 1 < len(widest) >= len(named) and not _is_survey_heading(cells)
                 if below_header and not version_1 and _resembles(cells, next(reader, [])):
                     raise no_column(name, wanted[0], widest, "--text-column")
                 return row, delimiter

@@ -9,6 +9,7 @@ from idcifs_ref.output.files import AnyPath
 
 MAX_BYTES = 2**30
 MARKS = {BOM_UTF8: "utf-8", BOM_UTF16_LE: "utf-16", BOM_UTF16_BE: "utf-16"}
+PACKED = (".gz", ".bz2", ".xz", ".zst", ".7z", ".rar")
 BINARY_SIGNATURES = (b"%PDF", b"{\\rtf")  # formats that can begin with pages of plain ASCII
 
 
@@ -68,7 +69,8 @@ def read_unless_binary(path: AnyPath, encoding: str) -> bytes:
     """The bytes of a file that should be text."""
     data = read_bytes(path)
     if is_binary(data, encoding):
-        raise InputError(f"{path} is a binary file, not {encoding} text: save it as text or CSV")
+        advice = "unpack it" if str(path).endswith(PACKED) else "save it as text or CSV"
+        raise InputError(f"{path} is a binary file, not {encoding} text: {advice}")
     return data
 
 

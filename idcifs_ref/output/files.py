@@ -43,6 +43,10 @@ def require_writable(
     It may replace an earlier output of its `kind`, or an empty file, and nothing else.
     """
     target = Path(path)
+    if path == "-":
+        raise InputError("- does not stand for the screen here: name a file, or /dev/stdout")
+    if target.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"cannot write {path}: no output is a workbook, but tables can be .csv")
     if target.is_dir():
         raise InputError(f"{path} is a folder; name a file to write")
     if not target.parent.is_dir():

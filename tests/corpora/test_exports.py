@@ -100,6 +100,36 @@ def test_a_surveys_further_headings_are_not_documents(read, header, column):
     assert (documents.ids, documents.texts) == (NUMBERS, TEXTS)
 
 
+@pytest.mark.parametrize("header", ['"When","Who","Q1"', QUALTRICS + IMPORT_IDS])
+def test_exports_that_were_joined_give_only_their_rows(read, header):
+    halves = (table(f"\ufeff{header}", "2020,R_{n},{text}", x) for x in (TEXTS[:2], TEXTS[2:]))
+    assert read("a.csv", "".join(halves), text_column="Q1").texts == TEXTS
+
+
+def test_a_column_may_be_named_by_surveymonkeys_second_heading(read):
+    content = table(
+        "Respondent ID,Why?,Where?,\n,Open-Ended Response,Home,Other", "{n},,Home,{text}"
+    )
+    assert read("a.csv", content, text_column="Other").texts == TEXTS
+
+
+@pytest.mark.parametrize(
+    ("header", "first"),
+    [(QUALTRICS + IMPORT_IDS, 4), ("Our survey\nA,B,Q1", 3), ("sep=,\nOur survey\nA,B,Q1", 3)],
+)
+def test_rows_below_further_headings_are_given_their_numbers(read, header, first):
+    sheet = read("a.csv", table(header, "2020,R_{n},{text}"), text_column="Q1").sheet()
+    assert sheet[:3] == [("id", "row"), ("1", first), ("2", first + 1)]
+
+
+def test_an_object_may_lack_a_key_that_others_have(read):
+    items = [{"title": "Comet"}, {"title": "Bread", "abstract": "oven"}, {"abstract": float("nan")}]
+    documents = read("a.json", json.dumps(items), text_column=["title", "abstract"])
+    assert documents.texts == ("Comet", "Bread\noven", "")
+    with pytest.raises(InputError, match="no column 'key'; found 'title', 'abstract'"):
+        read("a.json", json.dumps(items), text_column="title", id_column="key")
+
+
 def test_a_cell_that_says_text_is_not_the_header(read):
     with pytest.raises(InputError, match="found 'id', 'type', 'body'"):
         read("a.csv", table("id,type,body", "{n},text,{text}"))
@@ -203,6 +233,9 @@ def test_a_table_among_texts_is_named_and_is_read_only_if_a_column_is(read):
         assert read("folder", files).ids == ("a.txt",)
     with pytest.warns(InputWarning, match="not a table .*: a.txt"):
         assert read("folder", files, text_column="body").texts == TEXTS
+    files["index.csv"] = table("text", "{text}")
+    with pytest.warns(InputWarning, match="not a table .*: a.txt"):
+        assert read("folder", files, text_column="text").texts == TEXTS
     with pytest.raises(InputError, match="no columns to choose from"):
         read("other", {"a.txt": "comet"}, text_column="body")
 
@@ -358,12 +391,28 @@ def test_a_series_keeps_its_index():
     assert Documents(Series(TEXTS), ids=NUMBERS).ids == NUMBERS
 
 
+def test_a_series_whose_index_repeats_is_numbered():
+    joined = Series(TEXTS)
+    joined.index = (0, 1, 0, 1)
+    with pytest.warns(InputWarning, match="numbered instead"):
+        assert Documents(joined).ids == NUMBERS
+
+
+def test_what_is_in_memory_is_not_a_path():
+    with pytest.raises(InputError, match="takes a path or a name, not a DataFrame"):
+        read_corpus(DataFrame())
+
+
 @pytest.mark.slow
 def test_pandas_itself(tmp_path):
     pandas = pytest.importorskip("pandas")
     frame = pandas.DataFrame({"text": [*TEXTS, ""]}, index=[10, 20, 30, 40, 50])
     with pytest.raises(InputError, match="DataFrame"):
         cluster(frame, 2)
+    with pytest.raises(InputError, match="fillna"):
+        cluster(frame["text"].reindex([10, 20, 99]), 2)
+    frame.to_csv(tmp_path / "a.csv")
+    assert read_corpus(tmp_path / "a.csv", text_column=frame.columns).texts == (*TEXTS, "")
     with warnings.catch_warnings(action="ignore"):
         result = cluster(frame["text"], 2, start_documents=[10, 30])
     joined = frame.join(pandas.read_csv(io.StringIO(result.to_csv()), index_col="id"))

@@ -5,12 +5,14 @@ import json
 import tarfile
 import warnings
 import zipfile
+from argparse import ArgumentParser
 from pathlib import Path
 from random import Random
 
 import pytest
 
 from idcifs_ref import InputError, InputWarning, read_corpus
+from idcifs_ref.cli.options import add_reading_options, stop_words_from
 from idcifs_ref.corpora import text_files
 
 FILES = {"air/1.txt": "Wings, naïve", "air/2.txt": "Pilots", "road/1.txt": "Tyres"}
@@ -173,11 +175,13 @@ def test_a_document_a_line_is_named_by_its_line_number(tmp_path):
         ("a.csv", "text,Text\na,b", "more than one column 'text'"),
         ("a.csv", "text\n", "holds no documents"),
         ("a.jsonl", '{"text": "a"}\n{"text": ', "line 2 is not valid JSON"),
-        ("a.jsonl", '{"body": "a"}', "line 1 has no column 'text'; found 'body'"),
+        ("a.jsonl", '{"body": "a"}', "a.jsonl has no column 'text'; found 'body'"),
         ("a.jsonl", '{"text": "a"}\n{"text": ["a"]}', "must be a string"),
         ("a.jsonl", '"a"', "line 1 is not an object"),
         ("a.json", "[" * 100_000, "not valid JSON"),
         ("a.xlsx", b"PK\3\4\0\0", "binary file"),
+        ("a.csv.gz", b"\x1f\x8b\x08\0", "unpack it"),
+        ("a.csv", "id,text\n1,Wings\nText,id\nTyres,2", "line 3 is a header with the columns in"),
         ("a.zip", "Wings", "not an archive"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else None,
@@ -206,3 +210,9 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(form, tmp_path):
         except InputError:
             refused += 1
     assert 0 < refused < 150
+
+
+def test_every_list_of_extra_stop_words_counts(tmp_path):
+    add_reading_options(parser := ArgumentParser())
+    lists = [f"--extra-stop-words={saved(tmp_path / word, word)}" for word in ("wings", "tyres")]
+    assert {"wings", "tyres", "the"} <= set(stop_words_from(parser.parse_args(lists)))

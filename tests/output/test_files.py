@@ -47,3 +47,9 @@ def test_a_read_only_file_is_never_replaced(tmp_path):
     with pytest.raises(InputError, match="read-only"):
         write_text(path, "new")
     assert path.read_bytes() == b"old"
+
+
+@pytest.mark.parametrize(("name", "advice"), [("-", "/dev/stdout"), ("a.XLSX", "can be .csv")])
+def test_a_name_that_promises_something_else_is_refused(name, advice):
+    with pytest.raises(InputError, match=advice):
+        require_writable(name)
