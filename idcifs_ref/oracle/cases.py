@@ -49,7 +49,7 @@ class Case:
     @property
     def margin(self) -> float:
         """How close the reference's closest decision is: 0 for a tie, infinite if it has none."""
-        judge = Judge()
+        judge = Judge(weighs_all=True)
         divergence(judge, self.request, self.reply)
         return 0.0 if judge.margin <= TIE else judge.margin
 

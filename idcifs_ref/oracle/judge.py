@@ -42,7 +42,8 @@ class Judge:
 
     tolerance: float = PRECISIONS["float64"]
     strict: bool = False  # whether a tie must be broken as the reference breaks it
-    margin: float = inf  # of the closest decision, in the units of `tolerance`
+    margin: float = inf  # of the closest decision that was weighed, in the tolerance's units
+    weighs_all: bool = False  # even the decisions that were reported, which takes time
     adopted: int = 0  # choices that were legitimate, but not the reference's
     assigned: int = 0  # documents, over all the iterations
     doubts: set[str] = field(default_factory=set)
@@ -91,6 +92,8 @@ class Judge:
         if not reply:
             return None
         got = self.listed("assignments", self.required(reply, "assignments"), object, n)
+        if set(map(type, got)) == {int} and min(got) >= 0 and max(got) < k:
+            return tuple(got)
         for i, j in enumerate(got):
             if isinstance(j, bool) or j not in range(k):
                 self.refute("assignments", f"a cluster from 0 to {k - 1}", shown(j), document=i)
@@ -141,7 +144,7 @@ class Judge:
     ) -> Assignments:
         """Each document's cheapest cluster. Document i's gaps are shares of `sizes[i]`."""
         got = self.assignments(turn, len(costs), k := len(costs[0]))
-        gaps = list(map(lead, costs, sizes))
+        gaps = list(map(lead, costs, sizes)) if self.weighs_all or not got else [inf]
         self.weigh(min(gaps), "steps", reported=bool(got))
         self.assigned += len(costs) + FEW  # An iteration also has a cost of its own.
         if not got and (errors := self.noise(k)):
@@ -158,7 +161,7 @@ class Judge:
         """The n best words, as a list or as a set. Gaps are shares of the best score."""
         ranking, scale = ranked(scores), score_scale(scores)
         own = ranking[:n]
-        in_order = ordered and got is not None
+        in_order = ordered and got is not None and self.weighs_all
         for first, second in pairwise(ranking[0 if in_order or not n else n - 1 : n + 1]):
             self.weigh((scores[first] - scores[second]) / scale, name, got is not None)
         if got is None and len(ranking) <= FEW and (errors := self.noise(len(ranking))):

@@ -2,11 +2,10 @@
 
     python -m tests.benchmarks.oracle_mutants [reference] [numpy] [javascript] [c]
 
-Each mutant meets the vectors and the boundary cases of at most LARGEST characters (ten times as
-many for stems), which saves hours and can only lower the score. One that passes then meets random
-cases, which a plain check does not run. It is "missed" if one of those fails it, "allowed" if it
-passes them with replies that differ from the original's (in a tie, say, or an optional field), and
-otherwise "same".
+Each mutant meets the vectors and the small boundary cases. One that passes then meets random cases,
+which a plain check does not run. If one of those fails it, the large boundary cases decide between
+"caught" and "missed"; to put them to every mutant would take hours. Any other mutant is "allowed"
+if its replies differ from the original's (in a tie or an optional field), and otherwise "same".
 """
 
 import io
@@ -20,6 +19,7 @@ import warnings
 from collections import Counter
 from contextlib import contextmanager
 from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -33,7 +33,7 @@ from idcifs_ref.oracle.selection import Selection
 from tests.benchmarks.mutants import Mutant, mutants
 
 EXAMPLES = Path(__file__).parents[2] / "walkthrough" / "examples"
-LARGEST = 12_000
+SMALL = 12_000  # characters of a request
 RANDOM_CASES = 60  # of each operation
 SECONDS = 3  # of CPU for one reply, after which a mutant counts as hung
 RUNS = "dcifs idcifs"
@@ -63,7 +63,9 @@ SWAPS = {  # for the languages that `mutants` cannot parse
 
 def replaced(text, pattern, replacement):
     """A mutant for each match outside a comment."""
-    code = re.sub(r"(?s:/\*.*?\*/)|//.*", lambda comment: re.sub(".", " ", comment[0]), text)
+    code = re.sub(
+        r'(?s:/\*.*?\*/|""".*?""")|//.*', lambda comment: re.sub(".", " ", comment[0]), text
+    )
     for match in re.finditer(pattern, code):
         new, line = replacement(match[0]), text.count("\n", 0, match.start()) + 1
         before = text[: match.start()].rpartition("\n")[2].strip()[-30:]
@@ -137,11 +139,11 @@ def of_c():
 
 @cache
 def default_cases():
-    made = (each.made() for each in Selection().cases())
-    return sorted(
-        (case for case in made if case.size <= LARGEST * (10 if case.op == "stems" else 1)),
-        key=lambda case: case.size,
-    )
+    return sorted((each.made() for each in Selection().cases()), key=lambda case: case.size)
+
+
+def is_small(case):
+    return case.size <= SMALL or case.id.endswith("every-suffix")
 
 
 def verdict(ask, cases, originals):
@@ -158,8 +160,17 @@ def verdict(ask, cases, originals):
     return "allowed" if differs else "same"
 
 
+def fails(start, text, cases):
+    try:
+        with start(text) as ask:
+            return any(Examiner(ask).trial(case).outcome == "failed" for case in cases)
+    except Exception:
+        return True
+
+
 def measure(name, text, changed, operations, start):
-    fixed = [case for case in default_cases() if case.op in operations.split()]
+    every = [case for case in default_cases() if case.op in operations.split()]
+    fixed, large = list(filter(is_small, every)), list(filterfalse(is_small, every))
     fresh = [case for op in operations.split() for case in random_cases(RANDOM_CASES, 1, [op])]
     with start(text) as ask:
         originals = [[ask(case.request) for case in cases] for cases in (fixed, fresh)]
@@ -175,6 +186,8 @@ def measure(name, text, changed, operations, start):
         except Exception:  # it crashed or hung
             outcome = "missed" if outcome else "caught"
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        if outcome == "missed" and fails(start, mutant.text, large):
+            outcome = "caught"
         if outcome != "caught":
             print(f"{outcome:8}{name}:{mutant.line} {mutant.change}", flush=True)
         yield outcome

@@ -60,7 +60,7 @@ def test_a_failure_is_saved_and_can_be_replayed(idcifs, candidate):
     [
         ("1 / 0", "ZeroDivisionError"),
         ("sys.exit(3)", "exited with status 3"),
-        ("os.kill(os.getpid(), 9)", "killed by signal 9"),
+        ("os.kill(os.getpid(), 9)", "status 9" if os.name == "nt" else "killed by signal 9"),
         ("print('loading \\x1b[2J')", "not a JSON object"),
         ("print([1])", "not a JSON object"),
         ("os.write(1, b'\\xff\\xfe\\xfd\\n')", "not a JSON object"),
