@@ -65,7 +65,7 @@ def dominoes(
     documents, posteriors = list(fields["documents"]), list(fields["posteriors"])
     documents[0] = documents[0] | {words[0]: links[1]}
     rows = [{words[i]: links[0], words[i + 1]: links[1], "wing": wing} for i in range(n)]
-    for counts in [*rows, dict.fromkeys(words[n + 1 :], 1)]:
+    for counts in filter(None, [*rows, dict.fromkeys(words[n + 1 :], 1)]):
         documents.insert(i := random.randint(2, len(documents)), counts)
         posteriors.insert(i, [0, 1])
     features = dict.fromkeys(chain.from_iterable(documents), 1)

@@ -34,7 +34,7 @@ def build(repository, tmp_path):
 
 @pytest.mark.parametrize("stage", [1, 2, 3, 4])
 def test_each_stage_passes(build, stage):
-    report = check(build("-O3", f"-DSTAGE={stage}"))
+    report = check(build("-O3", f"-DSTAGE={stage}"), quick=stage == 4)  # 4 is checked in full below
     assert report, report
 
 
