@@ -13,7 +13,7 @@ from idcifs_ref.errors import InputError
 ENVELOPE = r"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d.*\n[\w-]+:"
 DELIVERED = r"(?i:Return-Path|Delivered-To|Message-ID): .*\n[\w-]+:|Received: (from|by) \S+\.\S"
 REFERENCE = (
-    r"PMID- |1[.:] (?s:.*?)PMID:\s\d+.*\n\n+\d+[.:] "  # PubMed's own format, and its text
+    r"PMID- |1[.:] (?s:.*?)PMID:\s\d.{0,99}\n\n+\d+[.:] "  # PubMed's own format, and its text
     r"|FN .*\nVR |Scopus\s+EXPORT DATE:|%0 "  # Web of Science, Scopus, EndNote
     r"|(.*\n){0,8}(TY  - |@[A-Za-z]+\{\S+,\s+\w+ *=)"  # RIS and BibTeX, maybe after a few notes
 )

@@ -156,7 +156,8 @@ def _load(text: str, where: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{where} is not valid JSON: {error}") from None
+        reason = str(error).replace("line 1 column", "column")  # `where` may name another line.
+        raise InputError(f"{where} is not valid JSON: {reason}") from None
 
 
 def _table(text: str, name: str, reading: Reading) -> Iterator[Record]:

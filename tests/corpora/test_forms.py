@@ -174,7 +174,7 @@ def test_a_document_a_line_is_named_by_its_line_number(tmp_path):
         ("a.tsv", "id\ttext\n1\tWings\nand more", "line 3 has 1 cell under 2 columns"),
         ("a.csv", "text,Text\na,b", "more than one column 'text'"),
         ("a.csv", "text\n", "holds no documents"),
-        ("a.jsonl", '{"text": "a"}\n{"text": ', "line 2 is not valid JSON"),
+        ("a.jsonl", '{"text": "a"}\n{"text": ', "line 2 is not valid JSON: [^:]*: column 10"),
         ("a.jsonl", '{"body": "a"}', "a.jsonl has no column 'text'; found 'body'"),
         ("a.jsonl", '{"text": "a"}\n{"text": ["a"]}', "must be a string"),
         ("a.jsonl", '"a"', "line 1 is not an object"),
