@@ -60,31 +60,29 @@ def records_of(files: Iterable[File], source: Path, reading: Reading) -> list[Re
 
     The documents are the rows of its tables instead, if it has nothing else or columns are named.
     """
-    contents: dict[str, tuple[Kind, str] | InputError] = {}
+    kinds: dict[str, Kind] = {}
+    texts: dict[str, str] = {}
+    faults: dict[str, InputError] = {}  # One matters only if its file turns out to be a document.
     binary = []
     for name, data in files:
         if is_binary(data, reading.encoding):
             binary.append(name)
             continue
         try:
-            contents[name] = content(data, f"{source}/{name}", reading, alone=False)
+            kinds[name], texts[name] = content(data, f"{source}/{name}", reading, alone=False)
         except InputError as error:
-            contents[name] = error  # It matters only if the file turns out to be a document.
+            kinds[name], faults[name] = kind_by_name(name) or Kind.TEXT, error
     if binary:
         warn(f"skipped what is not plain text in {source}: {short_list(sorted(binary))}")
-    kinds = {
-        name: kind_by_name(name) or Kind.TEXT if isinstance(found, InputError) else found[0]
-        for name, found in sorted(contents.items())
-    }
-    names, are_tables = _chosen(kinds, source, reading)
+    names, are_tables = _chosen(dict(sorted(kinds.items())), source, reading)
     records = []
     for name, label in _labels(names).items():
-        if isinstance(found := contents[name], InputError):
-            raise found
+        if name in faults:
+            raise faults[name]
         if not are_tables:
-            records.append(Record(name, found[1], label))
+            records.append(Record(name, texts[name], label))
             continue
-        for row in row_records(*found, f"{source}/{name}", reading):
+        for row in row_records(kinds[name], texts[name], f"{source}/{name}", reading):
             in_folder = Record(f"{name}/{row.id}", row.text, row.label or label)
             records.append(in_folder if len(names) > 1 else row)
     return one_spelling(records) if are_tables else records
@@ -106,8 +104,7 @@ def _chosen(kinds: dict[str, Kind], source: Path, reading: Reading) -> tuple[lis
     if are_tables and not tables:
         for name in skipped:
             require_readable(kinds[name], f"{source}/{name}")
-        if reading.names_columns:
-            raise InputError(f"{source} holds no table, so it has no columns to choose from")
+        reading.require_no_columns(source)
     if skipped:
         what = "a table" if chosen is tables else "one document"
         warn(f"skipped what is not {what} in {source}: {short_list(skipped)}")

@@ -31,9 +31,13 @@ class Kind(Enum):
     MAILBOX = ".mbox .emlx", rf"{ENVELOPE}(?s:.*)\n{ENVELOPE}"
     MAIL = ".eml .mht .mhtml", f"{ENVELOPE}|{DELIVERED}"
 
+    def __init__(self, suffixes: str, beginning: str | None) -> None:
+        self.suffixes = suffixes.split()
+        self.beginning = beginning
 
-BY_SUFFIX = {suffix: kind for kind in Kind for suffix in kind.value[0].split()}
-BY_HEADER = {re.compile(kind.value[1]): kind for kind in Kind if kind.value[1]}
+
+BY_SUFFIX = {suffix: kind for kind in Kind for suffix in kind.suffixes}
+BY_HEADER = {re.compile(kind.beginning): kind for kind in Kind if kind.beginning}
 INSTEAD = {
     Kind.REFERENCES: "a list of references: export a CSV, and name its --text-column",
     Kind.MAILBOX: "a mailbox, or part of one: save its messages as .eml files in a folder",

@@ -50,8 +50,7 @@ def read_as(source: AnyPath, reading: Reading, stop_words: Iterable[str] | None)
     if is_dataset(source):
         from idcifs_ref.corpora.datasets import read_dataset  # slow to import, seldom needed
 
-        if reading.names_columns:
-            raise InputError(f"{source} holds no table, so it has no columns to choose from")
+        reading.require_no_columns(source)
         return read_dataset(str(source), stop_words=stop_words)
     path = Path(source)
     if not path.exists() and source in SAMPLES:

@@ -52,6 +52,11 @@ class Reading(NamedTuple):
         """The columns that are joined to make the text."""
         return self.text or ("text",)
 
+    def require_no_columns(self, source: object) -> None:
+        """Refuse to name a column of a corpus that has no table."""
+        if self.names_columns:
+            raise InputError(f"{source} holds no table, so it has no columns to choose from")
+
     def require_columns(self, found: Sequence[str], where: str) -> None:
         """Refuse a file that lacks a column which is to be read."""
         named = [("--text-column", name) for name in self.text_columns]
