@@ -38,12 +38,12 @@ def ranked(scores: Mapping[str, float]) -> list[str]:
     return sorted(sorted(scores), key=scores.__getitem__, reverse=True)
 
 
-def exact_mean(scores: Sequence[Fraction]) -> float:
+def exact_mean(scores: Sequence[Fraction | float]) -> float:
     """The mean, rounded only once, so that scores that are equal in theory are equal as floats.
 
     >>> exact_mean([Fraction(1, 10), Fraction(2, 10)]), (0.1 + 0.2) / 2
     (0.15, 0.15000000000000002)
     """
-    ratios = list(map(Fraction.as_integer_ratio, scores))
+    ratios = [score.as_integer_ratio() for score in scores]
     common = lcm(*[bottom for _, bottom in ratios])
     return sum([top * (common // bottom) for top, bottom in ratios]) / (common * len(scores))

@@ -135,6 +135,7 @@ def test_the_answers_choose_between_the_two_ways_of_the_example():
     ("changes", "cause"),
     [
         ({"documents": " \n"}, "paste some documents"),
+        ({"documents": "cats and dogs"}, "two or more"),
         ({"documents": "the\nof"}, "no document has a usable word"),
         ({"documents": "cat\n" * 101}, "takes 100 documents"),
         ({"documents": "cat " * 25_001}, "100,000 characters"),
@@ -230,6 +231,26 @@ def test_an_error_is_given_its_line_of_the_edit(body, line, what):
 def test_a_wrong_value_that_fails_elsewhere_is_still_reported():
     error = Page(edits={CHI_SQUARE: "def table_chi_square(*counts): return None"}).reply["error"]
     assert error["message"].startswith("The changed code makes the run fail.")
+    assert error["message"].endswith("what table_chi_square gives back. Is a return missing?")
+
+
+def test_chi_square_may_be_written_with_floats_and_whole_numbers():
+    old = "Fraction(n * (a * d - b * c) ** 2, margins) if margins else Fraction(0)"
+    page = Page(
+        edits=edited(CHI_SQUARE, old, "n * (a * d - b * c) ** 2 / margins if margins else 0")
+    )
+    assert "still the paper's" in page.text("verdict")
+    assert "rain 8 4" in Page(edits=edited(CHI_SQUARE, old, "a + b")).text("verdict")
+
+
+@pytest.mark.parametrize("code", ["", "def mine(a, b, c, d): return 1"])
+def test_an_edit_that_loses_the_functions_name_is_told_so(code):
+    error = Page(edits={CHI_SQUARE: code}).reply["error"]
+    assert "must still define table_chi_square" in error["message"]
+
+
+def test_a_reader_is_told_why_the_questions_end():
+    assert "moved no document, so the run ends" in Page(user="you").text("questions")
 
 
 def test_endless_printing_is_cut_short():

@@ -145,9 +145,15 @@ def test_errors_endless_loops_mistakes_the_reset_and_a_reload(visit, pyodide_fol
     assert page.inner_text(f"{EDITOR} .error").startswith("Line 3 of table_chi_square: ZeroDiv")
     assert page.inner_text(f"{EDITOR} .printed").startswith("<b> ")
 
+    run_code(page, "@lru_cache\ndef table_chi_square(*n):\n    return table_chi_square(*n)")
+    settled(page)
+    assert page.inner_text(f"{EDITOR} .error").startswith("Line 3 of table_chi_square: Recursion")
+
     page.fill("#documents", SIX)
+    settled(page)
     endless = "def table_chi_square(a, b, c, d):\n    while True: pass"
     run_code(page, endless)
+    assert page.inner_text(f"{EDITOR} .verdict") == "Running…"
     page.click("#notice >> text=Stop")
     settled(page)
     assert page.inner_text(f"{EDITOR} .verdict").startswith("Stopped.")

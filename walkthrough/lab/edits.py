@@ -55,6 +55,8 @@ class Version:
         for reference, new in self.edits.items():
             compile(new, reference, "exec")  # so that a SyntaxError counts the edit's own lines
             module, _, name = reference.partition(".py:")
+            if not find_definition(ast.parse(new), own_name := name.rpartition(".")[2]):
+                raise InputError(f"your code must still define {own_name}, which the rest uses")
             text = texts.get(module) or source(module)
             node = find_definition(ast.parse(text), name)
             assert node, reference
@@ -75,11 +77,19 @@ class Version:
         if isinstance(error, InputError):
             return {"message": f"This cannot run: {error}."}
         if not places:
-            changed = self.edits or self.mistake
-            return {"message": f"The changed code makes the run fail. {what}" if changed else what}
+            return {"message": self._elsewhere(what)}
         reference, line = places[-1]
         message = f"Line {line} of {reference.partition(':')[2]}: {what}"
         return {"message": message, "reference": reference, "line": line}
+
+    def _elsewhere(self, what: str) -> str:
+        """An error in code that the reader did not write, which theirs gave a wrong value."""
+        message = f"The changed code makes the run fail. {what}"
+        if not self.edits:
+            return message if self.mistake else what
+        names = " or ".join(reference.partition(":")[2] for reference in self.edits)
+        advice = "Is a return missing?" if "NoneType" in what else "Is it of the original's type?"
+        return f"{message}. Look at what {names} gives back. {advice}"
 
     def _edited_lines(self, error: BaseException) -> list[tuple[str, int]]:
         found = []

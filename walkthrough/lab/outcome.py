@@ -88,6 +88,9 @@ def questions(runs: Runs) -> str:
         parts.append(f"<div><h4>Round {each.number}{aside}</h4>{buttons}</div>")
     shown, accepted, efficiency = runs.effort
     effort = f"Words shown {shown}, accepted {accepted}, effort efficiency {efficiency:.2f}"
+    if runs.chosen.stopped == "converged" and not runs.is_simulated:
+        last = runs.chosen.final.number
+        effort += f". Round {last} moved no document, so the run ends. For more words, raise f."
     return f'{"".join(parts)}<p class="hint">{effort}</p>'
 
 
@@ -147,7 +150,8 @@ def verdict(paper: Runs, changed: Runs) -> str:
     if not departure:
         return (
             '<p class="agrees"><b>Every number of this run is still the paper\'s.</b> The change '
-            "may show on other documents, with a larger K, or with the other algorithm.</p>"
+            "may show on other documents, with labels, with other answers, with a larger K, or "
+            "with the other algorithm.</p>"
         )
     fact, differences = departure
     rows = [["", "the paper's", "yours"]]

@@ -42,13 +42,13 @@ class Setup:
 def read_documents(text: str) -> tuple[Documents, list[str]]:
     """Documents d1, d2, ..., with labels if every line has one, and what to warn the reader of."""
     lines = [line.strip() for line in text.split("\n") if line.strip()]
-    if not lines:
-        raise InputError("type or paste some documents, one on each line")
     if len(lines) > MAX_DOCUMENTS or len(text) > MAX_CHARACTERS:
         raise InputError(
             f"the lab takes {MAX_DOCUMENTS} documents and {MAX_CHARACTERS:,} characters, and this "
             f"is {len(lines):,} and {len(text):,}: for more, use idcifs steer --browser"
         )
+    if len(lines) < 2:
+        raise InputError("type or paste some documents, two or more, one on each line")
     parts = [LABELLED.fullmatch(line) for line in lines]
     texts = [part[2] if part else line for part, line in zip(parts, lines, strict=True)]
     labels = [part[1].strip() for part in parts if part] if all(parts) else None

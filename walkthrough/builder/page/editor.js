@@ -49,12 +49,17 @@ class Editor {
     this.box.ariaLabel = `The code of ${this.reference}`;
     this.box.oninput = () => this.showError(null);
     this.box.onkeydown = (event) => this.#onKey(event);
-    this.find(".run").onclick = () => this.submit(this.box.value);
+    this.find(".run").onclick = () => this.#run();
     this.find(".restore").onclick = () => {
       this.close();
       this.submit();
       this.find(".edit").focus();
     };
+  }
+
+  #run() {
+    this.showVerdict("<p>Running…</p>"); // What was there is about other code.
+    this.submit(this.box.value);
   }
 
   close() {
@@ -85,7 +90,7 @@ class Editor {
     const before = this.box.value.slice(0, this.box.selectionStart).split("\n").at(-1);
     const indent = before.match(/^ */)[0] + (before.trimEnd().endsWith(":") ? "    " : "");
     const type = (text) => document.execCommand("insertText", false, text); // It can be undone.
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.submit(this.box.value);
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.#run();
     else if (event.key === "Enter" && !event.isComposing) type(`\n${indent}`);
     else if (event.key === "Tab" && !event.shiftKey && this.#nothingSelected()) type("    ");
     else if (event.key === "Escape") this.find(".run").focus();

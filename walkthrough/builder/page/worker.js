@@ -11,6 +11,8 @@ async function start({ address, sources }) {
     pyodide.FS.writeFile(path, lines.join("\n"));
   }
   answer = pyodide.runPython("from walkthrough.lab.server import Server; Server().answer");
+  // A recursion through a cache uses the browser's stack, which ends before Python's usual limit.
+  pyodide.runPython("import sys; sys.setrecursionlimit(200)");
 }
 
 onmessage = async ({ data }) => {
