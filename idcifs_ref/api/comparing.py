@@ -34,7 +34,7 @@ class Comparison:
 
     def difference(self, name: str, baseline: str | None = None) -> Interval:
         """A method's mean gain on the baseline, seed by seed, with its 95% interval."""
-        theirs = self.scores[baseline or next(iter(self.scores))]
+        theirs = self.scores[next(iter(self.scores)) if baseline is None else baseline]
         return interval(list(map(sub, self.scores[name], theirs)))
 
     def to_svg(self) -> str:
@@ -76,6 +76,8 @@ def compare(
     """
     require_runs(runs, least=2)
     require_one_of("measure", measure, MEASURES)
+    if getattr(documents, "labels", None) is None:
+        raise InputError("the corpus has no labels to score by: use Documents(texts, labels=...)")
     k = classes_in(documents, "the corpus")
     if not isinstance(methods, Mapping) or len(methods) < 2:
         raise InputError("methods must be a dict of two or more, such as {'a': {}, 'b': {'m': 50}}")
@@ -96,6 +98,8 @@ def _score(documents: Documents, k: int, method: Contender, measure: str, seed: 
         raise InputError(
             f"a method is a function, or options other than k and seed; not {method!r}"
         )
+    if found is None:
+        raise InputError("a method returns a result or each document's cluster, and one gave None")
     assignments = found.assignments if hasattr(found, "assignments") else list(found)
     if len(assignments) != len(documents):
         raise InputError(f"a method clustered {len(assignments)} of {len(documents)} documents")

@@ -23,6 +23,11 @@ def test_differences_are_paired_seed_by_seed():
     assert "+0.250 ±0.000 ▲" in str(found)
 
 
+def test_a_baseline_may_be_named_0():
+    methods = {5: scripted(HALF, HALF), 0: scripted(MOSTLY, MOSTLY), 9: scripted(RIGHT, RIGHT)}
+    assert compare(FOUR, methods, 2, measure="accuracy").difference(9, 0).mean == 0.25
+
+
 def test_options_are_run_by_cluster_from_the_same_seeds():
     pencil = read_corpus("pencil")
     with ThreadPoolExecutor(2) as pool:
@@ -39,7 +44,8 @@ def test_a_name_stays_text_in_the_chart():
 @pytest.mark.parametrize(
     ("documents", "methods", "runs", "cause"),
     [
-        (Documents(FOUR.texts), {"a": {}, "b": {}}, 2, "has no labels"),
+        (Documents(FOUR.texts), {"a": {}, "b": {}}, 2, "has no labels.*labels="),
+        (FOUR, {"a": {}, "b": scripted(None, None)}, 2, "gave None"),
         (FOUR.texts, {"a": {}, "b": {}}, 2, "has no labels"),
         (FOUR, {"a": {}}, 2, "two or more"),
         (FOUR, {"a": {}, "b": {}}, 1, "at least 2"),
