@@ -1,11 +1,11 @@
 """`cluster`: check a request, run it, and say what played no role."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import wraps
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from idcifs_ref.api.result import Result
+from idcifs_ref.api.variants import checked_algorithm, checked_ranker
 from idcifs_ref.corpora.documents import Documents, require_clusterable
 from idcifs_ref.corpus import Corpus
 from idcifs_ref.errors import InputError, require_count, require_one_of, require_strings, warn
@@ -64,11 +64,11 @@ def cluster(
     documents = prepared(documents, k)
     features = _feature_set(features, accept, user, answers)
     options: dict[str, Any] = {
-        "algorithm": algorithm,
+        "algorithm": algorithm and checked_algorithm(algorithm),
         "m": m,
         "f": f,
         "g": g,
-        "ranker": ranker and _checked(ranker),
+        "ranker": ranker and checked_ranker(ranker),
     }
     given = {name: value for name, value in options.items() if value is not None}
     method = Method(features=features, **given)
@@ -181,25 +181,6 @@ def _ideal_set(documents: Documents, accept: Iterable[str] | None, method: Metho
     if unknown:
         warn(f"accepted words that are in no document, or are stop words: {short_list(unknown)}")
     return list(dict.fromkeys(word for found in stems.values() for word in found))
-
-
-def _checked(ranker: Ranker) -> Ranker:
-    """A reader's ranker, with a message where a slip in it would fail far away."""
-    if not callable(ranker):
-        raise InputError(f"ranker must be a function of (corpus, assignments, k), not {ranker!r}")
-
-    @wraps(ranker)
-    def checked(corpus: Corpus, assignments: Sequence[int], k: int) -> Sequence[str]:
-        words = ranker(corpus, assignments, k)
-        if not isinstance(words, Sequence):
-            raise InputError(f"a ranker returns a list of words, not a {type(words).__name__}")
-        if unknown := [word for word in words if word not in corpus.document_frequency]:
-            raise InputError(f"the ranker gave words not in the corpus: {short_list(unknown)}")
-        if not words:
-            raise InputError("the ranker gave no words")
-        return words
-
-    return checked
 
 
 def _user(

@@ -68,7 +68,8 @@ def _vectors_and_profiles(
     model = model_of(documents, at)
     if model.priors is None:
         return documents.vectors(at.features), model.profiles
-    logarithms = [{word: log(p) for word, p in each.items()} for each in model.profiles]
+    # A reader's own algorithm may not smooth, and 0 has no logarithm.
+    logarithms = [{w: log(each.get(w) or TIE) for w in at.features} for each in model.profiles]
     return weighted_counts(documents.corpus.counts, unweighted(at.features)), logarithms
 
 

@@ -1,12 +1,17 @@
 """The seams of `cluster`: a reader's own parts, the options that it names, and how it ends."""
 
+import json
+import pickle
 import re
 import subprocess
+from functools import partial
 
 import pytest
 
 from idcifs_ref import InputError, InputWarning, cluster, read_corpus
-from idcifs_ref.trace import KMeansStep
+from idcifs_ref.api.explain import explain
+from idcifs_ref.kmeans import resume_kmeans
+from idcifs_ref.trace import EMStep, KMeansStep
 
 PENCIL, VEHICLES = read_corpus("pencil"), read_corpus("vehicles")
 
@@ -41,13 +46,67 @@ def test_an_algorithm_makes_the_clusters(features):
     [
         ("information gain", "must be a function"),
         (lambda corpus, *_: corpus.document_frequency, "a list of words, not a dict"),
-        (lambda *_: ["zebra"], "not in the corpus: zebra"),
+        (lambda *_: ["zebra"], "not in the corpus: zebra.*stems"),
         (lambda *_: [], "no words"),
     ],
 )
 def test_a_ranker_of_the_wrong_shape_is_named(ranker, cause):
     with pytest.raises(InputError, match=cause):
         cluster(PENCIL, 2, ranker=ranker)
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (None, "yields its steps; this returned a NoneType"),
+        (KMeansStep((), [0, 1] * 4, [{}, {}]), "yields its steps; this returned a KMeansStep"),
+        ([[0, 1] * 4], "a KMeansStep or an EMStep, not a list"),
+        ([KMeansStep((), [1, 2] * 4, [{}, {}])], "8 whole numbers, each from 0 to 1"),
+        ([KMeansStep((), [-1, 0] * 4, [{}, {}])], "each from 0 to 1"),
+        ([KMeansStep((), [0, 1], [{}, {}])], "8 whole numbers"),
+        ([KMeansStep([0, 1] * 4, [[0.5, 0.5]] * 8, [{}, {}])], "8 whole numbers"),
+        ([KMeansStep((), [0, 1] * 4, None)], "centroids are a list of 2 dicts"),
+        ([KMeansStep((), [0, 1] * 4, [{}])], "centroids are a list of 2 dicts"),
+        ([EMStep([0.5, 0.5], [[1.0], [1.0]], [], [0, 1] * 4)], "word_probabilities are a list"),
+    ],
+)
+def test_an_algorithm_of_the_wrong_shape_is_named(given, cause):
+    with pytest.raises(InputError, match=cause):
+        cluster(PENCIL, 2, algorithm=lambda *_: given)
+
+
+def test_lists_that_an_algorithm_changes_in_place_leave_its_earlier_steps_alone():
+    def in_place(corpus, features, previous):
+        priors, words, clusters = [0, 0], [{}, {}], [0, 1] * 4
+        posteriors = [[0, 0] for _ in clusters]
+        for j in (0, 1):
+            priors[0] = words[0]["car"] = posteriors[0][0] = clusters[0] = j
+            yield EMStep(priors, words, posteriors, clusters)
+
+    first = cluster(PENCIL, 2, algorithm=in_place).run.rounds[1].steps[0]
+    assert first.priors[0] == first.word_probabilities[0]["car"] == 0
+    assert first.posteriors[0][0] == first.assignments[0] == 0
+
+
+def test_numpys_arrays_become_plain_numbers():
+    numpy = pytest.importorskip("numpy")
+    step = KMeansStep(numpy.zeros((8, 2)), numpy.arange(8) % 2, [{}, {}])
+    assert "[0, 1, 0, 1," in json.dumps(cluster(PENCIL, 2, algorithm=lambda *_: [step]).to_dict())
+
+
+@pytest.mark.parametrize("never", [{"brake": 0.0}, {}])
+def test_a_word_that_an_unsmoothed_class_never_has_explains_a_move_out_of_it(never):
+    words = [{"land": 1.0, **never}, {"brake": 0.5, "car": 0.5}]
+    step = EMStep([0.5, 0.5], words, [[1, 0]] * 4 + [[0, 1]] * 4, [0] * 4 + [1] * 4)
+    result = cluster(PENCIL, 2, m=4, start_documents=["d1", "d5"], algorithm=lambda *_: [step])
+    assert "[d5] 0 -> 1, drawn by brak" in explain(result)
+
+
+def test_checking_a_function_neither_renames_it_nor_stops_its_result_being_pickled():
+    result = cluster(VEHICLES, 2, m=20, algorithm=alternating, ranker=partial(alphabetical))
+    assert result.method == "DCIFS over alternating, with a function as the ranking"
+    assert pickle.loads(pickle.dumps(result.run)).final.steps[0].assignments == result.assignments
+    assert cluster(PENCIL, 2, algorithm=resume_kmeans).method == "DCIFS over K-Means"
 
 
 @pytest.mark.parametrize(
