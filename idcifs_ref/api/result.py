@@ -102,7 +102,7 @@ class Result:
         }
 
     def to_csv(self) -> str:
-        """What `idcifs cluster --out` writes: id, cluster, any name, confidence, any label."""
+        """What `idcifs cluster --out` writes: id, cluster, any name, any label, confidence."""
         named = {"name": [self.names[j] for j in self.assignments]} if self.names else {}
         rows = self.documents.sheet(cluster=self.assignments, **named, confidence=self.confidence)
         return csv_text(rows)

@@ -166,21 +166,27 @@ class Documents:
             [self.rows[i] for i in positions] if self.rows else None,
         )
 
-    def sheet(self, **columns: Iterable[object]) -> list[tuple[object, ...]]:
-        """A header, and a row for each document: its id, these columns, and any label.
+    def sheet(
+        self, confidence: Iterable[float], **columns: Iterable[object]
+    ) -> list[tuple[object, ...]]:
+        """A header, and a row for each document: its id, these columns, any label, its confidence.
 
         A document with no usable word has blanks, since its cluster means nothing. `row` is added
         where the ids alone would not lead back to the rows of the table that was read.
 
-        >>> Documents(["Wings", "the"]).sheet(cluster=[0, 0])
-        [('id', 'cluster'), ('1', 0), ('2', '')]
+        >>> Documents(["Wings", "the"]).sheet([0.9, 0.5], cluster=[0, 0])
+        [('id', 'cluster', 'confidence'), ('1', 0, 0.9), ('2', '', '')]
         """
-        table: dict[str, Sequence[object]] = {"id": self.ids}
-        for name, values in columns.items():
+
+        def blanked(values: Iterable[object]) -> list[object]:
             pairs = zip(values, self.corpus.counts, strict=True)
-            table[name] = [value if counts else "" for value, counts in pairs]
+            return [value if counts else "" for value, counts in pairs]
+
+        table: dict[str, Sequence[object]] = {"id": self.ids}
+        table |= {name: blanked(values) for name, values in columns.items()}
         if self.labels:
             table["label"] = self.labels
+        table["confidence"] = blanked(confidence)
         if self.rows:
             numbered = all(name == str(n) for n, name in enumerate(self.ids, start=1))
             rows_were_skipped = self.rows[-1] > len(self) + 1

@@ -28,7 +28,7 @@ class Assigned:
     names: Mapping[int, str]  # of every cluster; empty if it was given none
 
     def rows(self) -> list[tuple[object, ...]]:
-        """A header, and each document's id, cluster, cluster's name, confidence and any label."""
+        """A header, and each document's id, cluster, cluster's name, any label and confidence."""
         names = ["" if number is None else self.names[number] for number in self.assignments]
         return self.documents.sheet(
             cluster=self.assignments, name=names, confidence=self.confidence

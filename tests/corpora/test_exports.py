@@ -118,8 +118,9 @@ def test_a_column_may_be_named_by_surveymonkeys_second_heading(read):
     [(QUALTRICS + IMPORT_IDS, 4), ("Our survey\nA,B,Q1", 3), ("sep=,\nOur survey\nA,B,Q1", 3)],
 )
 def test_rows_below_further_headings_are_given_their_numbers(read, header, first):
-    sheet = read("a.csv", table(header, "2020,R_{n},{text}"), text_column="Q1").sheet()
-    assert sheet[:3] == [("id", "row"), ("1", first), ("2", first + 1)]
+    documents = read("a.csv", table(header, "2020,R_{n},{text}"), text_column="Q1")
+    sheet = documents.sheet([1] * len(documents))
+    assert sheet[:3] == [("id", "confidence", "row"), ("1", 1, first), ("2", 1, first + 1)]
 
 
 def test_an_object_may_lack_a_key_that_others_have(read):

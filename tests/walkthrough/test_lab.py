@@ -42,7 +42,7 @@ class Page:
 
     def __init__(self, **changes):
         self.server = Server()
-        found = catalogue().get(changes.get("mistake"))
+        found = catalogue()[changes["mistake"]] if changes.get("mistake") else None
         patch = found and {"module": found.module, "old": found.old, "new": found.new}
         self.reply = self.ask(setup=asdict(FIRST) | changes, mistake=patch)
 

@@ -7,6 +7,8 @@ from urllib.parse import unquote
 
 import pytest
 
+from idcifs_ref.oracle.mistakes import catalogue, entries
+
 ROOT = Path(__file__).parents[2]
 FOLDER = ROOT / "walkthrough"
 PAGES = sorted(FOLDER.rglob("*.md"))
@@ -43,6 +45,8 @@ def anchors(file):
 def test_the_examples_run(page, monkeypatch):
     monkeypatch.chdir(ROOT)
     text = re.sub(r"(?m)^ *```.*$", "", page.read_text("utf-8"))
+    if "catalogue()" in text and catalogue() != entries():
+        pytest.skip("a patch of the catalogue no longer applies, and oracle/test_mistakes.py fails")
     examples = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
     report = []
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS, verbose=False)
