@@ -12,10 +12,11 @@ from idcifs_ref.errors import InputError
 # paper's news begins "From:", and so stays plain text with its headers.
 ENVELOPE = r"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d.*\n[\w-]+:"
 DELIVERED = r"(?i:Return-Path|Delivered-To|Message-ID): .*\n[\w-]+:|Received: (from|by) \S+\.\S"
+RIS_OR_BIBTEX = r"(TY  - |@[A-Za-z]+\{\S+,\s+\w+ *=)"
 REFERENCE = (
     r"PMID- |1[.:] (?s:.*?)PMID:\s\d.{0,99}\n\n+\d+[.:] "  # PubMed's own format, and its text
     r"|FN .*\nVR |Scopus\s+EXPORT DATE:|%0 "  # Web of Science, Scopus, EndNote
-    r"|(.*\n){0,8}(TY  - |@[A-Za-z]+\{\S+,\s+\w+ *=)"  # RIS and BibTeX, maybe after a few notes
+    rf"|(%.*\n|\n){{0,8}}{RIS_OR_BIBTEX}"
 )
 
 
@@ -62,6 +63,9 @@ def kind_by_header(text: str, alone: bool) -> Kind:
     for header, kind in BY_HEADER.items():
         if header.match(text):
             return kind
+    # An export may begin with a few notes. Among other files, that is a text which quotes an entry.
+    if alone and re.match(rf"(.*\n){{0,8}}{RIS_OR_BIBTEX}", text):
+        return Kind.REFERENCES
     lines = text[:65_536].split("\n") if alone else [text[:1000].partition("\n")[0]]
     for n, line in enumerate(lines[:HEADER_ROWS]):
         for delimiter in filter(line.__contains__, "\t,;|"):

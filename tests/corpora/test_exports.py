@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+import tarfile
 import warnings
 import zipfile
 from email.message import EmailMessage
@@ -431,3 +432,20 @@ def test_text_columns_are_joined_in_the_order_given(read, name, content):
     assert read(name, content, text_column=["title", "body"]).texts == ("Comet\ntail", "Bread")
     with pytest.raises(InputError, match="no column 'abstract'"):
         read(name, content, text_column=["title", "abstract"])
+
+
+def test_a_message_that_quotes_a_reference_is_still_a_document(read):
+    quoting = "From: a reader\n\nTry this one:\n@Book{comet:90,\n  title = {Comets}}\n"
+    assert read("posts", {"1": quoting, "2": "bread oven"}).texts == (quoting, "bread oven")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("archive", "n"), [("20news-18828", 18_828), ("bbc", 2_225)])
+def test_no_plain_document_of_a_real_archive_is_taken_for_an_export(data_file, archive, n):
+    path = data_file(f"{archive}.tar.gz")
+    documents = read_corpus(path, encoding="latin-1")
+    with tarfile.open(path) as packed:
+        raw = {each.name: packed.extractfile(each).read() for each in packed if each.isfile()}
+    assert len(documents) == n
+    for name, text in zip(documents.ids, documents.texts, strict=True):
+        assert text.split() == raw[f"{archive}/{name}"].decode("latin-1").split()
