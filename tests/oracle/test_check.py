@@ -65,7 +65,7 @@ def test_a_failure_is_saved_and_can_be_replayed(idcifs, candidate):
         ("print([1])", "not a JSON object"),
         ("os.write(1, b'\\xff\\xfe\\xfd\\n')", "not a JSON object"),
         ("print('[' * 100_000)", "not a JSON object"),
-        ("""print('{"value": 0.35,}')""", "at offset 15"),
+        ("""print('{"value": 0.35,,}')""", "at offset 15"),
         ("while True: os.write(1, b'x' * 65536)", "more than 1 MiB"),
         ("""print('{"error": "no GPU"}')""", "no GPU"),
         ("""print('{"value": ' + '9' * 5000 + '}')""", "candidate  inf"),
