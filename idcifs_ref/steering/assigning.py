@@ -1,6 +1,6 @@
 """Putting new documents into a saved clustering. The saved run is all that it takes."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from idcifs_ref.api.result import Result
@@ -12,10 +12,14 @@ from idcifs_ref.output.files import AnyPath, csv_text
 from idcifs_ref.output.text import counted, short_list, table
 from idcifs_ref.steering.classifier import Classifier, WordModel, classifier_of, word_model_of
 from idcifs_ref.steering.saving import VERSION, RunFile
+from idcifs_ref.steering.scene import Scene
 from idcifs_ref.steering.source import as_counted_by_run, digests
 from idcifs_ref.steering.starting import resume
 from idcifs_ref.steering.state import State
 from idcifs_ref.ties import argmax
+
+Place = tuple[int | None, float | None]  # a document's cluster j, and the confidence in it
+NOWHERE: Place = None, None
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,7 +68,7 @@ class Assigned:
 def assign(saved_run: AnyPath | Result, documents: Documents | Iterable[str]) -> Assigned:
     """Give each document one of the clusters of a saved run or a result, or none if it fits none.
 
-    A document that the run holds, with the same id and text, stays where it is.
+    A document that the run holds, with the same id and text, keeps its cluster and confidence.
     """
     if isinstance(saved_run, Result):
         old, at = saved_run.documents, saved_run.run.final
@@ -72,13 +76,17 @@ def assign(saved_run: AnyPath | Result, documents: Documents | Iterable[str]) ->
         model: WordModel | None = word_model_of(old.corpus, at)
         new, known = as_counted_by_run(documents, old.stop_words, VERSION), digests(old)
         names = dict(enumerate(saved_run.names or [""] * at.k))
+        confidence: Sequence[float | None] = saved_run.confidence
     else:
         state = _with_word_model(saved_run)
         at, classifier, model = state.current.round, state.classifier, state.word_model
         new = as_counted_by_run(documents, state.stop_words, state.begun_in_version)
         known, names = state.documents, {n: state.name(n) for n in state.current.numbers}
-    held, numbers = dict(zip(known, at.assignments, strict=True)), list(names)
-    places = _placed(new.corpus.counts, list(map(held.get, digests(new))), classifier, model)
+        confidence = _own_confidence(state, new)
+    held = {key: (j, p) for key, j, p in zip(known, at.assignments, confidence, strict=True)}
+    counts, numbers = new.corpus.counts, list(names)
+    placed = zip(digests(new), counts, _placed(counts, classifier, model), strict=True)
+    places = [held.get(key, place) if words else NOWHERE for key, words, place in placed]
     assignments = tuple(None if j is None else numbers[j] for j, _ in places)
     if unfit := [name for name, j in zip(new.ids, assignments, strict=True) if j is None]:
         warn(f"no cluster fits {counted(len(unfit), 'document')}: {short_list(unfit)}")
@@ -86,24 +94,28 @@ def assign(saved_run: AnyPath | Result, documents: Documents | Iterable[str]) ->
 
 
 def _placed(
-    documents: Sequence[Counts],
-    held: Sequence[int | None],
-    classifier: Classifier | None,
-    model: WordModel | None,
-) -> list[tuple[int | None, float | None]]:
-    """Each document's cluster and confidence. The paper's classifier, if any, picks the cluster."""
+    documents: Sequence[Counts], classifier: Classifier | None, model: WordModel | None
+) -> Iterator[Place]:
+    """Each document's place, as a new one. The paper's classifier, if any, picks the cluster."""
     posteriors = model.posteriors(documents) if model else [()] * len(documents)
     nearest = classifier.place(documents) if classifier else map(argmax, posteriors)
-    places: list[tuple[int | None, float | None]] = []
-    for counts, row, j, own in zip(documents, posteriors, nearest, held, strict=True):
-        if own is not None:
-            j, fits = own, True
-        elif classifier and classifier.scale.keys().isdisjoint(counts):
+    for counts, row, j in zip(documents, posteriors, nearest, strict=True):
+        if classifier and classifier.scale.keys().isdisjoint(counts):
             fits = False
         else:
             fits = model is None or model.fit(counts, j) > model.threshold
-        places.append((j, round(row[j], 3) if row else None) if fits else (None, None))
-    return places
+        yield (j, round(row[j], 3) if row else None) if fits else NOWHERE
+
+
+def _own_confidence(state: State, given: Documents) -> Sequence[float | None]:
+    """The confidence of the run's own documents, which takes all of them to find.
+
+    The saved classes would not do: they were fitted to these documents, and are sure of them all.
+    """
+    if not set(state.documents) <= set(digests(given)):
+        return [None] * len(state.documents)
+    own = given.subset([given.index(name) for name, _ in state.documents])
+    return Scene(own, state).confidence
 
 
 def _with_word_model(saved_run: AnyPath) -> State:

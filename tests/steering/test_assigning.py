@@ -60,3 +60,21 @@ def test_a_saved_run_and_a_result_give_the_same_confidence(start, small):
     result = cluster(small.documents, 3, consensus=True)
     run, new = start(small.documents, 3, consensus=True).path, ["plum rail rail", "cat pear dog"]
     assert assign(run, new).to_dict() == assign(result, new).to_dict()
+
+
+@pytest.mark.parametrize("consensus", [False, True])
+def test_the_runs_own_documents_are_no_surer_than_they_were(start, small, consensus):
+    old = small.documents
+    session, result = start(old, 3, consensus=consensus), cluster(old, 3, consensus=consensus)
+    session.move("a0", session.assignments[4])
+    grown = Documents(["plum", *old.texts[::-1]], ["new", *old.ids[::-1]])
+    assert assign(session.path, grown).confidence[:0:-1] == session.confidence
+    assert assign(result, grown).confidence[:0:-1] == result.confidence
+    part = assign(session.path, old.subset([0]))
+    assert (part.assignments, part.confidence) == (session.assignments[:1], (None,))
+
+
+@pytest.mark.filterwarnings("ignore:1 document with no usable word")
+def test_a_document_without_words_fits_no_cluster_even_if_the_run_holds_it(start, small):
+    texts = [*small.documents.texts, "the and of"]
+    assert assign(start(texts, 3).path, texts).assignments[-1] is None
