@@ -73,7 +73,7 @@ def split(documents: Documents, state: State, j: int, number: int) -> Snapshot:
     assignments, k = list(old.round.assignments), old.round.k
     members = [i for i, own in enumerate(assignments) if own == j]
     try:
-        halves = first_consensus(_part(documents, members, 2), 2, state.seed).assignments
+        halves = first_consensus(_part(documents, old, members, 2), 2, state.seed).assignments
     except InputError:
         halves = ()
     if len(set(halves)) < 2:
@@ -103,7 +103,7 @@ def different(documents: Documents, state: State) -> Snapshot:
     members = [i for i, j in enumerate(assignments) if j in free]
     current = Round(0, len(free), tuple(free.index(assignments[i]) for i in members), {})
     unlike = [tuple(each.round.assignments[i] for i in members) for each in turned_down]
-    corpus = _part(documents, members, current.k)
+    corpus = _part(documents, old, members, current.k)
     made = candidates(corpus, current.k, state.seed + len(state.snapshots), ["contrary"], unlike)
     tries = [replace(current, assignments=each.assignments) for each in islice(made, TRIES)]
     fresh = [each for each in tries if agreement(each, current) <= SAME_VIEW]
@@ -121,8 +121,10 @@ def different(documents: Documents, state: State) -> Snapshot:
     return constrained(documents, stating(new, lasting))
 
 
-def _part(documents: Documents, members: Sequence[int], k: int) -> Corpus:
-    part = Corpus([documents.corpus.counts[i] for i in members])
+def _part(documents: Documents, old: Snapshot, members: Sequence[int], k: int) -> Corpus:
+    """These documents without the rejected words, to be divided into k clusters."""
+    counts, rejected = documents.corpus.counts, set(old.controls.having(Reply.REJECT))
+    part = Corpus([{w: n for w, n in counts[i].items() if w not in rejected} for i in members])
     require_clusterable(part, k)
     return part
 

@@ -357,3 +357,12 @@ def test_after_any_steps_the_critiques_hold_and_the_file_is_the_run(start, vehic
         assert sum(each.size for each in scene.clusters) == len(scene.points) == 14
         assert len(scene.moves) == history(session.state)[session.state.at].moved
     assert resume(session.path, documents).state == session.state
+
+
+@pytest.mark.parametrize(("rejected", "partner"), [("red blue", 2), ("cat dog", 1)])
+def test_a_split_does_not_go_by_rejected_words(start, rejected, partner):
+    session = start(["red cat", "red dog", "blue cat", "blue dog"] * 4, 2)
+    session.merge(0, 1)
+    session.answer("reject", rejected)
+    session.split(0)
+    assert session.assignments[0] == session.assignments[partner] != session.assignments[3]
