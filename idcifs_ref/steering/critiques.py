@@ -43,7 +43,7 @@ def constrained(documents: Documents, old: Snapshot) -> Snapshot:
 
 
 def merged(state: State, stays: int, goes: int) -> Snapshot:
-    """One cluster joins another, with its words, and its number is not used again."""
+    """One cluster joins another, with its words, and with its name if the other has none."""
     old = state.draft
     if stays == goes:
         raise InputError("a cluster cannot be merged with itself")
@@ -53,6 +53,9 @@ def merged(state: State, stays: int, goes: int) -> Snapshot:
         raise Contradiction(state, obstacles)
     assignments = [index[j] for j in old.round.assignments]
     new = _reassigned(old, assignments, [old.numbers[j] for j in remaining])
+    first, second = old.numbers[stays], old.numbers[goes]
+    if state.name(second) and not state.name(first):
+        new = replace(new, name_keys={**old.name_keys, str(first): old.name_key(second)})
     number = {old.numbers[j]: new.numbers[index[j]] for j in index}
     topics = {w: tuple(number[n] for n in given) for w, given in old.controls.topics.items()}
     renumbered = (s._replace(clusters=tuple(index[j] for j in s.clusters)) for s in standing(old))

@@ -179,7 +179,7 @@ class Session:
         self._advance(new, "split", f"cluster {number} split from {self._number(j)}")
 
     def merge(self, cluster: Cluster, other: Cluster) -> None:
-        """These two are one. The first keeps its number and its name."""
+        """These two are one. The first keeps its number, and its name if it has one."""
         stays, goes = self.cluster(cluster), self.cluster(other)
         new = critiques.merged(self.state, stays, goes)
         self._advance(new, "merge", f"cluster {self._number(goes)} into {self._number(stays)}")

@@ -69,7 +69,7 @@ class Snapshot:
     name_keys: Mapping[str, str] = field(default_factory=dict)
 
     def name_key(self, number: int) -> str:
-        """Where a cluster's name is filed: under its number, until `different` remakes it."""
+        """Where a cluster's name is filed: under its number, unless a critique changed that."""
         return self.name_keys.get(str(number), str(number))
 
     @property

@@ -366,3 +366,13 @@ def test_a_split_does_not_go_by_rejected_words(start, rejected, partner):
     session.answer("reject", rejected)
     session.split(0)
     assert session.assignments[0] == session.assignments[partner] != session.assignments[3]
+
+
+def test_an_unnamed_cluster_takes_the_name_of_one_that_joins_it(small):
+    small.rename(1, "Trains")
+    small.rename(2, "Pets")
+    small.merge(0, "Pets")
+    small.merge(0, "Trains")
+    assert small.state.name(0) == "Pets"
+    small.roll_back(0)
+    assert list(map(small.state.name, range(3))) == ["", "Trains", "Pets"]
