@@ -17,6 +17,7 @@ from idcifs_ref.steering.state import Checkpoint, Controls, Entry, Snapshot, Sta
 from idcifs_ref.steering.statements import Statement, require_compatible, standing, stating
 
 MAX_NAME = 60  # characters
+YEAR = 4  # digits. A shorter number as a name could be taken for a cluster's number.
 MAX_UNDO = 50  # steps
 Cluster = int | str  # its number or its name
 
@@ -200,11 +201,8 @@ class Session:
     def rename(self, cluster: Cluster, name: str) -> None:
         """Give a cluster a name, which lasts through every snapshot. An empty one removes it."""
         number, name = self._number(self.cluster(cluster)), one_line(name)
-        taken = [self.state.name(n).casefold() for n in self.state.current.numbers if n != number]
-        if name and (len(name) > MAX_NAME or name.isdecimal() or name.casefold() in taken):
-            raise InputError(
-                f"a name has at most {MAX_NAME} characters, is no number, and is no other cluster's"
-            )
+        others = [self.state.name(n) for n in self.state.current.numbers if n != number]
+        require_usable_name(name, others)
         names = {**self.state.names, self.state.current.name_key(number): name}
         step = f"name cluster {number} {name!r}"
         self._commit(replace(self.state, names=names), step, "name", {str(number): name})
@@ -243,8 +241,9 @@ class Session:
         for known in ([*map(str, numbers)], [self.state.name(n).casefold() for n in numbers]):
             if wanted and wanted in known:
                 return known.index(wanted)
+        listed = (f'{n} "{name}"' if (name := self.state.name(n)) else n for n in numbers)
         raise InputError(
-            f"there is no cluster {cluster!r}; the clusters are {short_list(numbers, 20)}"
+            f"there is no cluster {cluster!r}; the clusters are {short_list(listed, 20)}"
         )
 
     def snapshot(self, number: int) -> Snapshot:
@@ -312,6 +311,16 @@ class Session:
         self.state = new
         if new.at != old.at:
             self.scene = Scene(self.documents, new)
+
+
+def require_usable_name(name: str, others: Sequence[str]) -> None:
+    """Refuse a name that is too long to show, or that could mean another cluster."""
+    if len(name) > MAX_NAME:
+        raise InputError(f"a name has at most {MAX_NAME} characters: {one_line(name, 30)!r}")
+    if name.isdecimal() and len(name) < YEAR:
+        raise InputError(f"a name is no number: {name!r} could be taken for cluster {name}")
+    if name and name.casefold() in map(str.casefold, others):
+        raise InputError(f"another cluster is already called {name!r}")
 
 
 def _extended(state: State, new: Snapshot, action: str, description: str) -> State:

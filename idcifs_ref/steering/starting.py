@@ -21,7 +21,7 @@ from idcifs_ref.output.text import one_line, short_list
 from idcifs_ref.steering.classifier import word_model_of
 from idcifs_ref.steering.rounds import on_best_words
 from idcifs_ref.steering.saving import RunFile, require_new
-from idcifs_ref.steering.session import Session
+from idcifs_ref.steering.session import Session, require_usable_name
 from idcifs_ref.steering.source import Source, as_counted_by_run, digests, unchanged
 from idcifs_ref.steering.state import CONSENSUS, Controls, Entry, Snapshot, State, now
 from idcifs_ref.trace import Feedback
@@ -61,7 +61,9 @@ def steer(
     documents = prepared(documents, k)
     start, corpus = start_of(documents, k, seed, start_documents), documents.corpus
     named = {} if topics is None else stems_of_topics(topics, documents, k)
-    words = list(named.values())
+    names, words = list(map(one_line, named)), list(named.values())
+    for j, name in enumerate(names):
+        require_usable_name(name, names[:j])
     given = {w: tuple(j for j, own in enumerate(words) if w in own) for w in chain(*words)}
     controls = Controls(int(f), float(g), dict.fromkeys(given, Reply.ACCEPT), {}, given)
     if view is not None:
@@ -86,7 +88,7 @@ def steer(
         snapshots=(Snapshot(first, tuple(range(k)), controls, description=origin),),
         at=0,
         controls=controls,
-        names={str(j): one_line(name) for j, name in enumerate(named)},
+        names={str(j): name for j, name in enumerate(names)},
         classifier=None,
         word_model=None,
         log=(Entry(now(), 0, "start", origin, "0"),),

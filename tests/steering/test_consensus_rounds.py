@@ -71,3 +71,15 @@ def test_accepting_the_first_ten_words_does_no_harm_to_real_messages(start, data
     session.answer("accept", *(offer.word for offer in session.offered[:10]))
     session.recluster()
     assert nmi(session.assignments, messages.labels) > before - 0.04
+
+
+@pytest.mark.parametrize(("name", "cause"), [("1", "is no number"), ("PETS", "already called")])
+def test_a_topic_cannot_have_a_name_that_means_another_cluster(start, small, name, cause):
+    with pytest.raises(InputError, match=cause):
+        start(small.documents, 3, consensus=True, topics={name: "apple", "Pets": "cat"})
+
+
+def test_an_unknown_cluster_is_answered_with_the_names_as_they_are_typed(steered):
+    steered.rename(1, "2024")
+    with pytest.raises(InputError, match='0 "Pets", 1 "2024", 2$'):
+        steered.give("Pet", "dog")
