@@ -40,8 +40,8 @@ def _set_g(session: Session, g: str, *words: str) -> None:
     session.set_g(weight, *words)
 
 
-def _give(session: Session, cluster: str, word: str, *more: str) -> None:
-    session.give(cluster, word, *more)
+def _give(session: Session, cluster: str, word: str, *more: str) -> str:
+    return session.give(cluster, word, *more)
 
 
 def _rename(session: Session, cluster: str, *name: str) -> None:

@@ -67,15 +67,17 @@ class Session:
         verb = "leave" if reply == Reply.DONT_KNOW else reply
         self._adjust(controls, f"{verb} {short_list(words)}", str(reply), stems)
 
-    def give(self, cluster: Cluster, *words: str) -> None:
-        """Accept these words as words of this cluster, and of no other."""
+    def give(self, cluster: Cluster, *words: str) -> str:
+        """Accept these words as this cluster's alone. Says which others have lost one."""
         if not self.state.consensus:
             raise InputError("to give words to clusters, start a run with --consensus")
         number, stems = self._number(self.cluster(cluster)), self.stems(*words)
         controls = self.state.controls.answering(stems, Reply.ACCEPT)
+        losers = sorted({n for stem in stems for n in controls.topics.get(stem, ())} - {number})
         controls = replace(controls, topics={**controls.topics, **dict.fromkeys(stems, (number,))})
         step = f"give {short_list(words)} to cluster {number}"
         self._adjust(controls, step, "give", stems, number)
+        return f"Taken from {short_list(map(self.state.label, losers))}" if losers else ""
 
     def set_f(self, f: int) -> None:
         """Guideline 1: show so many words a round, starting with this one."""

@@ -33,6 +33,7 @@ KEYS = {
     "y or a": "accept it: it tells apart the clusters that you want",
     "n or r": "reject it: it will not be used",
     "Enter": "leave it: you don't know",
+    "give CLUSTER": "accept it as that cluster's word",
     "b": "go back a word",
 }
 SYNONYMS = {"?": "help", "h": "help", "add": "accept", "q": "quit", "exit": "quit", "b": "back"}
@@ -153,9 +154,14 @@ def _obey(session: Session, line: list[str], place: int) -> tuple[int, str]:
     before, offered, shown = session.state, session.asked, []
     if line == ["back"]:
         return max(0, place - 1), ""
-    if is_reply := len(line) == 1 and line[0] in REPLIES:
+    is_gift = len(line) == 2 and line[0] == "give"
+    if is_reply := is_gift or (len(line) == 1 and line[0] in REPLIES):
         if place < len(offered):
-            session.answer(REPLIES[line[0]], session.documents.spelling[offered[place]])
+            word = session.documents.spelling[offered[place]]
+            if is_gift:
+                session.give(line[1], word)
+            else:
+                session.answer(REPLIES[line[0]], word)
         elif line[0]:
             raise InputError("no word is waiting for an answer")
         if _first_unanswered(session) == len(offered):

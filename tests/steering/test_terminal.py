@@ -163,3 +163,11 @@ def test_a_run_that_is_killed_while_it_works_still_opens(launch, tmp_path, steps
             next(prompts)
         process.kill()
     assert len(resume(tmp_path / "steer-vehicles.json").state.controls.accepted) >= steps
+
+
+def test_the_word_on_show_is_given_to_a_cluster_and_then_taken_by_another(start, small, typing):
+    session = start(small.documents, 3, consensus=True, f=2)
+    first, second = session.offered
+    out, err = typing(session, "give 2", "give 2", f"give 0 {first.word}")
+    assert session.state.controls.topics == {first.stem: (0,), second.stem: (2,)}
+    assert "round 1" in out and "Taken from cluster 2" in out and not err
