@@ -116,7 +116,8 @@ class _Handler(BaseHTTPRequestHandler):
         path, _, query = self.path.partition("?")
         token, slash, name = path.removeprefix("/").partition("/")
         if not (slash and self._is_ours(token)):
-            return _refusal(HTTPStatus.FORBIDDEN, "open the address that idcifs steer printed")
+            advice = "Open the address that idcifs steer printed. It is a new one at every start."
+            return Response(advice, "text/plain", HTTPStatus.FORBIDDEN)
         if self.command == "GET":
             return self.server.look(name, parse_qs(query, keep_blank_values=True).get("q", []))
         length = self.headers.get("Content-Length", "")

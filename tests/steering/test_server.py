@@ -78,3 +78,7 @@ def test_a_garbled_request_gets_an_answer(server):
         body[random.randrange(len(body))] = random.choice(b'[]{}",1 a\xff\0')
         statuses.add(request(server, "command", bytes(body))[0])
     assert {400} <= statuses <= {200, 400, 409}
+
+
+def test_an_old_address_gets_a_sentence_for_the_person_who_reloads_it(server):
+    assert request(server, "", token="old")[1].startswith("Open the address")
