@@ -14,7 +14,7 @@ from idcifs_ref.corpora.documents import Documents
 from idcifs_ref.corpus import Corpus, Counts
 from idcifs_ref.em_nb import Model, e_step, weighted_counts
 from idcifs_ref.kmeans import assign
-from idcifs_ref.sparse import Stack, Vector, reweighted
+from idcifs_ref.sparse import Stack, Vector, reweighted, weighted_sum
 from idcifs_ref.tfidf import inverse_document_frequencies, unit_vector
 from idcifs_ref.ties import argmax
 from idcifs_ref.trace import Round, by_cluster, unweighted
@@ -98,7 +98,7 @@ class WordModel:
     @cached_property
     def _idf(self) -> Vector:
         n = 1 + sum(each.size for each in self.classes)  # with the new document
-        frequencies = sum((Counter(each.frequencies) for each in self.classes), Counter[str]())
+        frequencies = weighted_sum([c.frequencies for c in self.classes], [1] * len(self.classes))
         return {word: log(n / frequency) for word, frequency in frequencies.items()}
 
 
