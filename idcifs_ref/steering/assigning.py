@@ -81,7 +81,7 @@ def assign(saved_run: AnyPath | Result, documents: Documents | Iterable[str]) ->
         state = _with_word_model(saved_run)
         at, classifier, model = state.current.round, state.classifier, state.word_model
         new = as_counted_by_run(documents, state.stop_words, state.begun_in_version)
-        known, names = state.documents, {n: state.name(n) for n in state.current.numbers}
+        known, names = state.documents, state.cluster_names
         confidence = _own_confidence(state, new)
     held = {key: (j, p) for key, j, p in zip(known, at.assignments, confidence, strict=True)}
     counts, numbers = new.corpus.counts, list(names)

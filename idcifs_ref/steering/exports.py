@@ -12,7 +12,7 @@ from idcifs_ref.steering.session import Session
 
 def assignments_csv(session: Session) -> str:
     """Each document's cluster."""
-    names = {number: session.state.name(number) for number in session.state.current.numbers}
+    names = session.state.cluster_names
     return Assigned(session.documents, session.assignments, session.confidence, names).to_csv()
 
 

@@ -203,7 +203,7 @@ class Session:
     def rename(self, cluster: Cluster, name: str) -> None:
         """Give a cluster a name, which lasts through every snapshot. An empty one removes it."""
         number, name = self._number(self.cluster(cluster)), one_line(name)
-        others = [self.state.name(n) for n in self.state.current.numbers if n != number]
+        others = [other for n, other in self.state.cluster_names.items() if n != number]
         require_usable_name(name, others)
         names = {**self.state.names, self.state.current.name_key(number): name}
         step = f"name cluster {number} {name!r}"
@@ -239,14 +239,12 @@ class Session:
 
     def cluster(self, cluster: Cluster) -> int:
         """The j of the cluster with this number or name."""
-        numbers, wanted = self.state.current.numbers, str(cluster).strip().casefold()
-        for known in ([*map(str, numbers)], [self.state.name(n).casefold() for n in numbers]):
+        names, wanted = self.state.cluster_names, str(cluster).strip().casefold()
+        for known in (list(map(str, names)), [name.casefold() for name in names.values()]):
             if wanted and wanted in known:
                 return known.index(wanted)
-        listed = (f'{n} "{name}"' if (name := self.state.name(n)) else n for n in numbers)
-        raise InputError(
-            f"there is no cluster {cluster!r}; the clusters are {short_list(listed, 20)}"
-        )
+        listed = short_list((f'{n} "{name}"' if name else n for n, name in names.items()), 20)
+        raise InputError(f"there is no cluster {cluster!r}; the clusters are {listed}")
 
     def snapshot(self, number: int) -> Snapshot:
         """The snapshot with this number."""

@@ -154,6 +154,11 @@ class State:
         """What the person calls a cluster of the snapshot on show, or of another. Maybe nothing."""
         return self.names.get((snapshot or self.current).name_key(number), "")
 
+    @property
+    def cluster_names(self) -> dict[int, str]:
+        """Each cluster on show, by number, with its name if it has one."""
+        return {number: self.name(number) for number in self.current.numbers}
+
     def label(self, number: int) -> str:
         """A cluster in a sentence: "cluster 2", or "cluster 2 (sport)"."""
         return f"cluster {number}" + (f" ({name})" if (name := self.name(number)) else "")
