@@ -94,3 +94,12 @@ def test_the_accepted_words_decide_which_clustering_is_found(column, words):
     documents = read_corpus("vehicles", label_column=column)
     results = [cluster(documents, 2, seed=seed, accept=words.split()) for seed in range(5)]
     assert sum(result.metrics["accuracy"] for result in results) / 5 > 0.85
+
+
+def test_a_summary_leaves_out_shared_words_and_begins_with_the_most_typical_document():
+    texts = ["wing tea tea tea flap", "wing tea tea tea", "wing wing tea tea tea"]
+    texts += [text.replace("wing", "road").replace("flap", "kerb") for text in texts] + ["road"]
+    result = cluster(texts, 2, features="basic", start_documents=[2, 5])
+    assert result.assignments == (0, 0, 0, 1, 1, 1, 1)
+    assert "tea" not in result.clusters[1].top_words
+    assert result.clusters[0].typical_documents[-1] == "1"  # Its flap takes it furthest away.

@@ -5,7 +5,14 @@ import pytest
 from pytest import approx
 
 from idcifs_ref import read_corpus
-from idcifs_ref.constraints.em import annealed_em, cluster_with, plain_em, without_lone_words
+from idcifs_ref.constraints.em import (
+    annealed_em,
+    best_of_starts,
+    cluster_with,
+    plain_em,
+    unforced,
+    without_lone_words,
+)
 from idcifs_ref.constraints.links import Constraints
 from idcifs_ref.constraints.simulation import criticised, mistakes
 from idcifs_ref.corpus import Corpus
@@ -56,3 +63,19 @@ def test_constraints_come_one_a_round_unless_there_are_many(pairs, counts, rando
 def test_the_critic_stops_when_nothing_is_wrong():
     (first, _), (last, given) = criticised(TWO, 2, "ab", 5, 0, plain_em)
     assert not given and last.assignments == first.assignments
+
+
+def test_a_cannot_link_raises_the_weights_that_em_is_given():
+    corpus = Corpus([{"wing": 2, "tea": 1}, {"road": 2, "tea": 1}])
+    weights = cluster_with(corpus, 2, Constraints(cannot=((0, 1),)), 0, plain_em).features
+    assert weights["wing"] > 1 > weights["tea"]
+
+
+def test_of_several_starts_one_is_taken_that_meets_the_links_unforced():
+    kinds = [(a, b) for a in ("air", "car") for b in ("real", "toy")] * 3
+    corpus, link = (
+        Corpus([{a: 1, b: 1} for a, b in kinds]),
+        Constraints(cannot=((0, 3),), must=((0, 1),)),
+    )
+    found = [best_of_starts(corpus, 2, link, seed) for seed in range(6)]
+    assert not any(link.broken_by(unforced(each)) for each in found)

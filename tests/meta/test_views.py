@@ -10,7 +10,7 @@ from idcifs_ref.corpus import Corpus
 from idcifs_ref.meta.pairing import agreement, halfway
 from idcifs_ref.meta.report import report
 from idcifs_ref.meta.variety import candidates, contrary_weights, zipf_weights
-from idcifs_ref.meta.views import meta_cluster
+from idcifs_ref.meta.views import View, central_first, distinct, meta_cluster, settled
 from idcifs_ref.meta.weights import cluster_by_weights, weights_of
 from idcifs_ref.metrics import accuracy
 from idcifs_ref.trace import Round
@@ -47,10 +47,10 @@ def test_every_clustering_has_exactly_one_view(meta):
 def test_a_seed_fixes_the_clusterings(random_corpus):
     corpus = random_corpus(Random(0))
 
-    def short_list(seed):
+    def first_eight(seed):
         return [each.assignments for each in islice(candidates(corpus, 3, seed), 8)]
 
-    assert short_list(1) == short_list(1) != short_list(2)
+    assert first_eight(1) == first_eight(1) != first_eight(2)
 
 
 def test_zipf_weights_fall_with_a_random_rank():
@@ -63,6 +63,55 @@ def test_contrary_weights_quieten_only_the_words_of_the_clustering():
     corpus = Corpus([{a: 1, b: 1} for a in ("air", "car") for b in ("real", "toy") * 2])
     weights = contrary_weights(corpus, [(0, 0, 0, 0, 1, 1, 1, 1)])  # χ² is N = 8, or 0
     assert weights == pytest.approx({"air": 0.48, "car": 0.48, "real": 1, "toy": 1})
+
+
+def test_random_weights_move_a_document_that_restarts_leave_in_its_place():
+    corpus = Corpus([{"wing": 6, "road": 5}, *[{"wing": 1}, {"road": 1}] * 20])
+
+    def goes_with_wings(source):
+        made = islice(candidates(corpus, 2, 0, [source]), 30)
+        return {each.assignments[0] == each.assignments[1] for each in made}
+
+    assert (goes_with_wings("restart"), goes_with_wings("zipf")) == ({True}, {True, False})
+
+
+def test_contrary_weights_find_the_split_that_restarts_miss():
+    """Loud words tell the first split, and quiet ones the second."""
+    kinds = [(a, b) for a in ("air", "car") for b in ("real", "toy")] * 6
+    corpus = Corpus([{a: 9, b: 8, f"{a}2": 5} for a, b in kinds])
+    loud, quiet = (tuple(int(kind[n] == kinds[0][n]) for kind in kinds) for n in (0, 1))
+
+    def finds_it(source):
+        made = islice(candidates(corpus, 2, 0, [source], unlike=[loud]), 60)
+        return sum(accuracy(each.assignments, quiet) == 1 for each in made)
+
+    assert finds_it("contrary") > 1.5 * finds_it("restart")
+
+
+def test_a_group_is_led_by_the_member_nearest_to_the_others():
+    points = [0, 9, 4, 5]
+    assert central_first([0, 1, 2], [[(a - b) ** 2 for b in points] for a in points]) == [2, 0, 1]
+
+
+def test_settling_returns_a_stray_document_to_its_like():
+    corpus = Corpus([{"wing": 1}] * 3 + [{"road": 1}] * 3)
+    assert settled(corpus, 2, (1, 1, 0, 0, 0, 0)).assignments == (0, 0, 0, 1, 1, 1)
+
+
+def test_a_view_that_repeats_another_gives_it_its_members():
+    same, renamed, other = (0, 0, 1, 1), (1, 1, 0, 0), (0, 1, 0, 1)
+    views = [
+        View(Round(0, 2, each, {}), (n,), 3 - n) for n, each in enumerate([same, other, renamed])
+    ]
+    assert [(view.members, view.support) for view in distinct(views)] == [((0, 2), 4), ((1,), 2)]
+
+
+def test_clustering_by_weights_gets_past_a_poor_start():
+    """From two documents of one vehicle, K-Means splits by the quiet word and stays there."""
+    texts = [f"{a} {a} {b}" for a in ("wing", "road") for b in ("real", "toy")]
+    weights = dict.fromkeys(["wing", "road", "real", "toi"], 1.0)
+    for seed in range(8):
+        assert accuracy(cluster_by_weights(texts, 2, weights, seed).assignments, "aabb") == 1
 
 
 def test_one_clustering_displayed_in_another():

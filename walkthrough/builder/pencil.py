@@ -61,11 +61,6 @@ class Moment:
         return Moment(self.run, self.round - 1)
 
     @property
-    def is_em(self) -> bool:
-        """Does EM-NB make this round?"""
-        return self.outcome.posteriors is not None
-
-    @property
     def iterations(self) -> list["Moment"]:
         """The round's iterations, from the first."""
         return [replace(self, iteration=n + 1) for n in range(self.outcome.iterations)]
