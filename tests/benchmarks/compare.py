@@ -39,6 +39,7 @@ CASES = {
     "3000-other": Case(OTHER, 0, 3),
     "all": Case("", 0, 3),
     "300-consensus": Case(DIFFERENT, 100, 3, CLUSTER + " --consensus"),
+    "1600-consensus": Case("", 80, 1, CLUSTER + " --consensus"),
     "300-tables": Case(DIFFERENT, 100, 1, TABLES),
 }
 
