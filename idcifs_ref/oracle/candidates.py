@@ -56,7 +56,9 @@ class Functions:
         try:
             result = self.functions[fields.pop("op")](**fields)
             reply = json.loads(json.dumps(result, default=_plain))
-        except Exception as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # PyO3 does not make a panic an Exception
             return {"error": "".join(traceback.format_exception(error, limit=-3))}
         return reply if isinstance(reply, dict) else {"error": f"{shown(reply)} is not a dict"}
 

@@ -1,6 +1,7 @@
 """Batch mode, Python functions, choosing cases, long replies, and reports for other programs."""
 
 import json
+import sys
 from array import array
 from io import BytesIO
 from pathlib import Path
@@ -69,6 +70,7 @@ def test_functions_may_return_arrays_and_change_their_arguments():
     [
         (lambda f_accepted, f_total: {"value": f_accepted / f_total}, "ZeroDivisionError"),
         (lambda f_accepted, f_total: 0.35, "0.35 is not a dict"),
+        (lambda **_: sys.exit("a panic"), "a panic"),
         (lambda request: {}, "unexpected keyword argument"),
     ],
 )
