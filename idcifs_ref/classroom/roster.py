@@ -55,7 +55,10 @@ class Roster:
     def for_import(
         self, scores: Mapping[str, float], out_of: float, column: str
     ) -> list[Sequence[object]]:
-        """The table to import, scaled to the system's own maximum. A missing score stays blank."""
+        """The table to import, scaled to the system's own maximum.
+
+        A student with no score has no row: in Canvas a blank erases a mark entered by hand.
+        """
         keys = list(map(column_key, self.header))
         kept = [key for key in keys if key in (*NAME_COLUMNS, *SURNAME_COLUMNS, *ID_COLUMNS)]
         most, second_row = 100.0, []  # Moodle's gradebook gives a new item this maximum
@@ -72,8 +75,9 @@ class Roster:
         heading = [*(names.get(key, key.capitalize()) for key in kept), column]
         table: list[Sequence[object]] = [heading, *second_row]
         for student, row in self.rows.items():
-            score = round(scores[student.name] * most / out_of, 2) if student.name in scores else ""
-            table.append([*(row.get(key, "") for key in kept), score])
+            if student.name in scores:
+                score = round(scores[student.name] * most / out_of, 2)
+                table.append([*(row.get(key, "") for key in kept), score])
         return table
 
 

@@ -54,7 +54,6 @@ def test_canvas_gets_its_own_columns_and_only_one_more():
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "New"],
         ["Points Possible", "", "", "", "", 14],
         ["Lee, Ann", "101", "s1", "alee", "A", 7],
-        ["Ng, Bo", "102", "s2", "bng", "A", ""],
         ["Ng, Bo", "103", "s3", "bng2", "B", 0],
     ]
 
@@ -76,7 +75,6 @@ def test_moodles_worksheet_is_filled_in_within_its_maximum():
     assert roster(WORKSHEET).for_import({"Ann Lee": 7}, 14, "unused") == [
         ["Identifier", "Full name", "Email address", "Last modified (grade)", "Grade"],
         ["Participant 101", "Ann Lee", "ann@example.org", "Monday, 5 May 2025, 9:00 AM", 25],
-        ["Participant 102", "Bo Ng", "bo@example.org", "", ""],
     ]
 
 
@@ -92,7 +90,7 @@ def test_canvass_columns_are_put_back_in_its_order():
 
 def test_any_other_roster_gets_percentages():
     table = roster(PARTICIPANTS).for_import({"Bo Ng": 7}, 14, "New")
-    assert table[::2] == [
+    assert table == [
         ["First name", "Last name", "Email address", "New"],
         ["Bo", "Ng", "b@x", 50],
     ]

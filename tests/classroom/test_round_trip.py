@@ -132,9 +132,10 @@ def test_a_class_of_thirty_goes_from_canvas_to_canvas(idcifs):
     assert outcome.status == 0
     first, second, *imported = table("grades/import.csv")
     assert (first[:-1], second[0], float(second[-1])) == (heading, "Points Possible", work.total)
-    assert [row[:-1] for row in imported] == rows
-    marks = [float(row[-1]) if row[-1] else None for row in imported]
-    assert marks == [mark for _, mark in expected]
+    marks = [mark for _, mark in expected]
+    assert [(row[:-1], float(row[-1])) for row in imported] == [
+        (row, mark) for row, mark in zip(rows, marks, strict=True) if mark is not None
+    ]
     *enrolled, gone = table("grades/gradebook.csv")[1:]
     assert (gone[0], float(gone[2])) == ("goneaway (not on the roster)", work.total)
     for row, mark in zip(enrolled, marks, strict=True):
@@ -155,9 +156,10 @@ def test_a_class_of_thirty_goes_from_moodle_to_moodle(idcifs):
     assert idcifs("assignment", "grade", "CS1-Week 2-17.zip", "--roster", "roster.csv").status == 0
     first, *imported = table("grades/import.csv")
     assert {"Identifier", "Grade", "Last modified (grade)"} <= set(first)  # or Moodle refuses it
-    assert [row[0] for row in imported] == [row[0] for row in rows]
-    assert [float(row[-1]) if row[-1] else None for row in imported] == [
-        mark and round(100 * mark / work.total, 2) for _, mark in expected
+    assert [(row[0], float(row[-1])) for row in imported] == [
+        (row[0], round(100 * mark / work.total, 2))
+        for row, (_, mark) in zip(rows, expected, strict=True)
+        if mark is not None
     ]
 
 
