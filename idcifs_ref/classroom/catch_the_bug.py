@@ -6,6 +6,7 @@ from functools import cache
 from random import Random
 from typing import Any
 
+from idcifs_ref.classroom.answer_file import examples_in, parsed
 from idcifs_ref.classroom.harness import essence, outcome, plain
 from idcifs_ref.classroom.verdicts import Verdict
 from idcifs_ref.oracle.compare import Json, difference, shown
@@ -30,9 +31,7 @@ class CatchTheBug:
 
     def mark(self, answers: Json) -> Verdict:
         """The share of the faulty programs that the right examples expose."""
-        given = answers.get("examples", "")
-        lines = map(str.strip, map(str, given if type(given) is list else str(given).splitlines()))
-        examples = [line for line in lines if line and not line.startswith("#")]
+        examples = examples_in(answers["examples"])
         exposed, remarks = set(), []
         for n, example in enumerate(examples[: MAX_EXAMPLES + 1], start=1):
             try:
@@ -67,21 +66,16 @@ class CatchTheBug:
         if len(example) > MAX_LENGTH:
             raise ValueError(f"it has more than {MAX_LENGTH:,} characters")
         names = {function.partition(".")[2]: function for function in self.functions}
-        match ast.parse(example, "the line", "eval").body:
-            case ast.Compare(ast.Call(ast.Name(name)) as left, [ast.Eq()], [right]) if (
-                name in names
-            ):
-                _require_data([*left.args, *left.keywords], CONSTRUCTORS)
-                _require_data([right], ())
-            case _:
-                raise ValueError(f"it must be a call of {' or '.join(names)}, ==, and the answer")
+        name, left, right = parsed(example)
+        if name not in names:
+            raise ValueError(f"it must be a call of {' or '.join(names)}")
+        _require_data([*left.args, *left.keywords], CONSTRUCTORS)
+        _require_data([right], ())
         function, call = names[name], ast.unparse(left)
         if sum(word in call.lower() for word in self.words) < 2:
             raise ValueError("the call must use at least two of your words")
-        answer, truth = (
-            essence(name, plain(eval(ast.unparse(right)))),
-            _outcome(None, function, call),
-        )
+        answer = essence(name, plain(eval(ast.unparse(right))))
+        truth = _outcome(None, function, call)
         if not _agrees(answer, truth):
             raise ValueError(
                 f"the reference gives {truth.get('error') or shown(truth['value'], 80)}"

@@ -9,9 +9,9 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
 
+from idcifs_ref.classroom.answer_file import PERSONAL
 from idcifs_ref.classroom.course import course, tasks_of
 from idcifs_ref.classroom.harness import PACKAGE
-from idcifs_ref.classroom.personal import ANSWERS as PERSONAL
 from idcifs_ref.classroom.roster import Student
 from idcifs_ref.classroom.settings import SUFFIX
 from idcifs_ref.classroom.submissions import MODULES, Files, original_name
@@ -26,7 +26,7 @@ GRADEBOOK = "gradebook.csv"
 MAX_FILE_BYTES = 64 * 2**20
 MAX_DEPTH = 4  # of archives within archives
 ARCHIVE = re.compile(r"\.(zip|tgz|tbz2|txz|tar([-( \d)]*\.(gz|bz2|xz))?)$", re.IGNORECASE)
-WANTED = re.compile(r"(?i)(\.py|\.ipynb|(handout|personal|answers)[^/]*\.(json|toml|md))(\.txt)?$")
+WANTED = re.compile(r"(?i)(\.(py|ipynb|toml|md|txt)|handout[^/]*\.json)$")
 TASK = re.compile(rf"def ({'|'.join(task.name for task in tasks_of(course()))})\(")
 INSTALLED = {"__pycache__", "venv", "site-packages", "node_modules"}
 TEACHERS_FILES = (".csv", ".tsv", ".xlsx", ".toml", ".json", ".ini", ".md", ".txt", ".sh", ".py")
@@ -100,7 +100,8 @@ def _owner(name: str, inside: Files) -> Student | None:
     if original_name(stem) in ("", PACKAGE, "handout") or original_name(name) in MODULES:
         return None
     is_output = GRADEBOOK in inside and not holds_work(inside)
-    is_teachers = name.lower().endswith(TEACHERS_FILES) and not TASK.search(repr(inside[""]))
+    is_solution = original_name(name).endswith(".py") and TASK.search(repr(inside[""]))
+    is_teachers = name.lower().endswith(TEACHERS_FILES) and not is_solution
     return None if is_output or is_teachers else Student(stem)
 
 
@@ -126,9 +127,8 @@ def _in_archive(name: str, file: IO[bytes], depth: int) -> Files:
     with file:
         for path, size, opener in _members(name, file):
             require_within_limit(name, unpacked := unpacked + size + tarfile.BLOCKSIZE)
-            files |= (
-                found := _file(re.sub(r"^(\.*/)+", "", path.replace("\\", "/")), opener, depth + 1)
-            )
+            found = _file(re.sub(r"^(\.*/)+", "", path.replace("\\", "/")), opener, depth + 1)
+            files |= found
             unpacked += sum(map(len, found.values())) if ARCHIVE.search(path) else 0
     return files
 

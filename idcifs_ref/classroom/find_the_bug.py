@@ -1,11 +1,12 @@
 """Find the bug: in the trace of a faulty run, a student names the first wrong row and mends it."""
 
+import re
 from ast import literal_eval
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from random import Random
 from typing import Any
 
+from idcifs_ref.classroom.answer_file import numbers_in
 from idcifs_ref.classroom.verdicts import Verdict
 from idcifs_ref.corpus import Corpus, Counts
 from idcifs_ref.oracle.compare import Json, difference, title
@@ -46,12 +47,9 @@ class FindTheBug:
 
     def mark(self, answers: Json) -> Verdict:
         """Part of the points for the row, and the rest for its right value."""
-        value = answers.get("value")
-        with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-            value = literal_eval(str(value).strip())  # it may be inside the blank's quotes
-        if isinstance(value, list | tuple | set) and all(type(x) is str for x in value):
-            value = sorted(value)
-        if str(answers.get("row")).strip() != str(self.row):
+        typed = str(answers["value"])
+        value = numbers_in(typed) or sorted(re.findall("[a-z]+", typed.lower()))
+        if numbers_in(str(answers["row"])) != [self.row]:
             share, summary = 0.0, "That is not the first wrong row."
         elif difference(self.value, value, TOLERANCE):
             share, summary = FOR_THE_ROW, "The row is right, but its value is not."
@@ -102,11 +100,8 @@ def _em_nb(programs: Programs, counts: Any, words: Any, posteriors: Any, **_: An
         step = next(paper["em_nb"].em_nb(counts, counts, words, posteriors))
         yield "eq2", f"{turn}: priors", step.priors
         for j, probabilities in enumerate(step.word_probabilities):
-            yield (
-                "eq3",
-                f"{turn}: word probabilities of class {j}",
-                [*map(probabilities.get, words)],
-            )
+            values = [probabilities.get(word) for word in words]
+            yield "eq3", f"{turn}: word probabilities of class {j}", values
         for i, row in enumerate(posteriors := step.posteriors):
             yield "eq4", f"{turn}: posteriors of document {i}", row
 

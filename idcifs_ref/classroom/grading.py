@@ -1,21 +1,29 @@
 """Grade a download: every student gets a row, and a mark only if it can be trusted."""
 
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from idcifs_ref.classroom.answer_file import PERSONAL
 from idcifs_ref.classroom.course import MANIFEST, VERSION, Course, chosen
 from idcifs_ref.classroom.downloads import Download, holds_work, read_download
 from idcifs_ref.classroom.gradebook import Gradebook
 from idcifs_ref.classroom.marker import MEMORY, TIMEOUT, Marker
 from idcifs_ref.classroom.marks import Grade
-from idcifs_ref.classroom.personal import ANSWERS as PERSONAL
 from idcifs_ref.classroom.questions import ANSWERS, answers_in
 from idcifs_ref.classroom.roster import Roster, only_match, read_roster, spellings, told_apart
 from idcifs_ref.classroom.settings import Only, course_to_grade
-from idcifs_ref.classroom.submissions import MODULES, Files, named, original_name, submission_of
+from idcifs_ref.classroom.submissions import (
+    MODULES,
+    Files,
+    Submission,
+    named,
+    original_name,
+    submission_of,
+)
 from idcifs_ref.errors import InputError
 from idcifs_ref.oracle.compare import Json
 from idcifs_ref.output.files import AnyPath
@@ -54,54 +62,93 @@ def grade(
     manifest = {} if student and course else _manifest(download)  # A student could edit theirs.
     made = course_to_grade(manifest, course, only, near)
     marker = Marker(made, timeout, memory, confined, seed)
-    grades = []
-    for name, (files, notes) in _enrolled(download, enrolled).items():
+    students, grades = _enrolled(download, enrolled), []
+    aliases = {sheet: [sheet] for sheet in made.sheets}
+    owners = {sheet: name for name in students if (sheet := only_match(name, aliases))}
+    for name, (files, notes) in students.items():
         if on_student:
             on_student(name)
-        grades.append(_grade(name, files, notes, made, marker))
+        grades.append(_grade(name, files, notes, marker, owners))
     for each in grades:
         if others := [g.student for g in grades if g is not each and g.sheet == each.sheet != ""]:
             each.notes.append(f"The sheet {each.sheet} was also used by {short_list(others)}.")
     return Gradebook(made, grades, single and len(grades) == 1, enrolled)
 
 
-def _grade(name: str, files: Files, notes: list[str], course: Course, marker: Marker) -> Grade:
-    """One student's marks, and all that the teacher should know about them."""
+def _grade(
+    name: str, files: Files, notes: list[str], marker: Marker, owners: Mapping[str, str]
+) -> Grade:
+    """One student's marks, and all that the teacher should know. `owners` are of named sheets."""
+    course = marker.course
     work = submission_of(name, files, course)
-    work = replace(work, sheet=only_match(name, {s: [s] for s in course.sheets}) or work.sheet)
+    claimed = only_match(_bare(work.sheet), {sheet: [_bare(sheet)] for sheet in course.sheets})
+    own = next((sheet for sheet in owners if owners[sheet] == name), "")
+    work = replace(work, sheet=own or claimed or "")
     marks = marker.marks(work)
-    doubts = [f"{p} cannot be read: {why}." for p, why in files.items() if isinstance(why, str)][:3]
-    doubts += [f"Also worked on: {short_list(work.rivals)}."] if work.rivals else []
-    if moved := [p for p in work.paths if original_name(p) not in (*MODULES, *work.answers)]:
-        doubts.append(f"The functions in {short_list(moved)} were tried in their modules.")
-    if documents := [p for p in files if p.lower().endswith(DOCUMENTS) and p not in work.paths]:
-        has_code = any(original_name(path) not in work.answers for path in work.paths)
-        (notes if has_code else doubts).append(f"Not read: {short_list(documents)}.")
-    manifests = b"".join(named(files, MANIFEST).values())
-    if is_foreign := manifests and course.id.encode() not in manifests:
-        doubts.append(f"Its {MANIFEST} is not this handout's.")
-    # A doubt holds the mark back, unless all that it could have affected is right as it is.
-    affects_all = is_foreign or PERSONAL in map(original_name, work.rivals)
-    in_question = [mark for mark in marks if affects_all or mark.is_function]
     held = [mark.attention for mark in marks]
-    (held if any(mark.score < mark.points for mark in in_question) else notes).extend(doubts)
+
+    # A doubt holds the mark back, unless all that it could have affected is right as it is.
+    functions = [mark for mark in marks if mark.is_function]
+    doubts = [(text, marks) for text in _doubts_about_all(files, work, course)]
+    doubts += [(text, functions) for text in _doubts_about_code(work)]
+    if own and claimed and claimed != own:
+        doubts.append((f"{PERSONAL} names the sheet {claimed}, but was marked on {own}.", marks))
+    elif not own and claimed in owners:
+        held.append(f"{PERSONAL} names the sheet {claimed}, which is another student's.")
+    documents = [path for path in files if path.lower().endswith(DOCUMENTS)]
+    if unread := [path for path in documents if path not in work.paths.values()]:
+        has_code, has_answers = not MODULES.isdisjoint(work.paths), PERSONAL in work.paths
+        missing = [mark for mark in marks if not (has_code if mark.is_function else has_answers)]
+        doubts.append((f"Not read: {short_list(unread)}.", missing))
+    for text, affected in doubts:
+        (held if any(mark.score < mark.points for mark in affected) else notes).append(text)
+
     if not work.files and not work.paths:
         held.append("Found no work to grade." if files else "Nothing was handed in.")
     elif not any(mark.score for mark in marks):
         notes.append("Nothing earned a point." if work.paths else "The handout is unchanged.")
-    elif PERSONAL not in work.answers and any(each.personal for each in course.assignments):
-        notes.append(f"{PERSONAL} was not handed in.")
+    elif PERSONAL not in work.paths and any(each.personal for each in course.assignments):
+        notes.append(f"Found no {PERSONAL} that was filled in.")
     for note in dict.fromkeys(mark.note for mark in marks if mark.note):
         notes.append(f"{short_list(mark.name for mark in marks if mark.note == note)}: {note}")
     return Grade(
         name,
         marks,
-        graded=", ".join(work.paths),
+        graded=", ".join(dict.fromkeys(work.paths.values())),
         attention=" ".join(dict.fromkeys(filter(None, held))),
         notes=notes,
         sheet=work.sheet if PERSONAL in work.answers else "",
         answers=answers_in(work.answers.get(ANSWERS, b"")),
     )
+
+
+def _bare(sheet: str) -> str:
+    """What is left of a sheet's name, however it was typed.
+
+    >>> _bare("personal/sheet-07.md"), _bare("Sheet 7"), _bare("07")
+    ('7', '7', '7')
+    """
+    return re.sub(r"(?i)^(personal.)?(sheet\b\W*|sheet_?(?=\d))?0*|\.md$", "", sheet)
+
+
+def _doubts_about_all(files: Files, work: Submission, course: Course) -> Iterator[str]:
+    """Reasons that any of the marks may be too low."""
+    for path, why in [(path, why) for path, why in files.items() if isinstance(why, str)][:3]:
+        yield f"{path} cannot be read: {why}."
+    if rivals := work.rivals.get(PERSONAL):
+        yield f"Also worked on: {short_list(rivals)}."
+    manifests = b"".join(named(files, MANIFEST).values())
+    if manifests and course.id.encode() not in manifests:
+        yield f"Its {MANIFEST} is not this handout's."
+
+
+def _doubts_about_code(work: Submission) -> Iterator[str]:
+    """Reasons that the marks for functions may be too low."""
+    code = {name: path for name, path in work.paths.items() if name in MODULES}
+    if rivals := {path: None for name in code for path in work.rivals[name]}:
+        yield f"Also worked on: {short_list(rivals)}."
+    if moved := {path: None for name, path in code.items() if original_name(path) != name}:
+        yield f"The functions in {short_list(moved)} were tried in their modules."
 
 
 def _manifest(download: Download) -> Json:
@@ -130,7 +177,8 @@ def _enrolled(download: Download, roster: Roster | None) -> dict[str, tuple[File
         if roster and (listed := roster.find(student)):
             name = listed.name
             alike = any(each in "".join(spellings(name)) for each in spellings(student.name))
-            if student.id and not alike:  # as for a group, whose id may also be a student's
+            # A group's id may also be a student's. Canvas leaves out a name with no ASCII letter.
+            if student.id and student.name and not alike:
                 notes.append(f"The files are named for {student.name}.")
         elif roster:
             name, notes = f"{name} (not on the roster)", ["Enter this mark by hand."]

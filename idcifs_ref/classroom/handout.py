@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from idcifs_ref.classroom.answer_file import PERSONAL
 from idcifs_ref.classroom.course import MANIFEST, Assignment, Course, read_table, tasks_of
 from idcifs_ref.classroom.harness import PACKAGE
 from idcifs_ref.classroom.own_experiment import corpus_or_default
-from idcifs_ref.classroom.personal import ANSWERS, key_files, personal_files
+from idcifs_ref.classroom.personal import blanks, key_files, personal_files
 from idcifs_ref.classroom.questions import answer_files, brief_section
 from idcifs_ref.classroom.recording import public_record
 from idcifs_ref.classroom.settings import Only, keep_course, new_course
@@ -20,7 +21,13 @@ from idcifs_ref.oracle.copies import source
 from idcifs_ref.output.files import AnyPath, write_text
 
 FIXED_FILES, CAVEAT = map(read_table("handout.toml").__getitem__, ("files", "caveat"))
-CHECKS = ("oracle/compare", "classroom/harness", "classroom/verdicts", "classroom/public")
+CHECKS = (
+    "oracle/compare",
+    "classroom/harness",
+    "classroom/verdicts",
+    "classroom/public",
+    "classroom/answer_file",
+)
 
 
 def write_handout(
@@ -49,7 +56,8 @@ def handout_files(course: Course, solved: bool = False) -> dict[str, str]:
         f"| [{a.number}. {a.title}](briefs/{a.number}-{a.name}.md) | {a.hours:g} | {a.points:g} |"
         for a in assignments
     )
-    files = {name: text.format(rows=rows, caveat=CAVEAT) for name, text in FIXED_FILES.items()}
+    fields = {"rows": rows, "caveat": CAVEAT, "blanks": json.dumps(blanks(), indent=4)}
+    files = {name: text.format_map(fields) for name, text in FIXED_FILES.items()}
     files |= {f"{PACKAGE}/{m}.py": text for m, text in package(assignments, solved=solved).items()}
     files |= {f"briefs/{each.number}-{each.name}.md": _brief(each) for each in assignments}
     files |= {MANIFEST: course.manifest(), **_public_tests(assignments)}
@@ -61,7 +69,7 @@ def handout_files(course: Course, solved: bool = False) -> dict[str, str]:
         files["experiment.py"] = renamed(source("classroom/experiment"))
         files["vehicles.jsonl"] = read_text(sample_path("vehicles"))
     if solved and (keys := key_files(course)):
-        files |= keys | {ANSWERS: keys[f"key/{course.sheets[0]}.toml"]}
+        files |= keys | {PERSONAL: keys[f"key/{course.sheets[0]}.toml"]}
     return files
 
 
@@ -96,7 +104,7 @@ def _brief(assignment: Assignment) -> str:
     ]
     if assignment.personal:
         lines.append("## Personal tasks\n")
-        lines.append(f"These are on your own sheet in `personal/`. Answer in `{ANSWERS}`.\n")
+        lines.append(f"These are on your own sheet in `personal/`. Answer in `{PERSONAL}`.\n")
         lines += [f"- {kind} ({points:g} points)" for kind, points in assignment.personal.items()]
         lines.append("")
     lines += brief_section(assignment)

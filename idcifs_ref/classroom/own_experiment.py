@@ -1,11 +1,11 @@
 """The personal experiment: a student's own sample and question, and figures to find for them."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from operator import sub
 from random import Random
 from statistics import mean, stdev
 
+from idcifs_ref.classroom.answer_file import numbers_in
 from idcifs_ref.classroom.experiment import efficiency, runs_on
 from idcifs_ref.classroom.verdicts import Verdict
 from idcifs_ref.corpora.read import read_corpus
@@ -13,7 +13,7 @@ from idcifs_ref.corpus import Corpus
 from idcifs_ref.dcifs import initial_clustering
 from idcifs_ref.kmeans import Seed
 from idcifs_ref.metrics import nmi
-from idcifs_ref.oracle.compare import Json
+from idcifs_ref.oracle.compare import Json, difference
 from idcifs_ref.tokenizer import term_counts
 
 TOLERANCE = 0.001
@@ -54,17 +54,14 @@ class OwnExperiment:
             "starts": self.starts,
             "first": first,
             "second": second,
+            "question": question["text"],
         }
-        self.fields["question"] = question["text"]
 
     def mark(self, answers: Json) -> Verdict:
         """An equal share of the points for each figure."""
         figures, text = self.key()
-        wrong = list(figures)
-        for name, value in figures.items():
-            with suppress(ValueError):
-                if abs(float(str(answers.get(name)).replace(",", ".")) - value) <= TOLERANCE:
-                    wrong.remove(name)
+        given = {name: numbers_in(answers[name].replace(",", ".")) for name in figures}
+        wrong = [name for name in figures if difference([figures[name]], given[name], TOLERANCE)]
         if not wrong:
             return Verdict(1, "", "")
         summary = f"These figures are wrong or missing: {', '.join(wrong)}."

@@ -4,20 +4,19 @@ A sheet depends only on the course's seed and its own name, so the grader makes 
 """
 
 import json
-import tomllib
 from collections.abc import Iterator, Mapping
 from random import Random
 from typing import NamedTuple
 
+from idcifs_ref.classroom.answer_file import PERSONAL, read_answers
 from idcifs_ref.classroom.catch_the_bug import CatchTheBug
-from idcifs_ref.classroom.course import Assignment, Course, read_table
+from idcifs_ref.classroom.course import Assignment, Course, chosen, read_table
 from idcifs_ref.classroom.find_the_bug import FindTheBug
 from idcifs_ref.classroom.marks import Mark
 from idcifs_ref.classroom.own_experiment import OwnExperiment
 from idcifs_ref.classroom.verdicts import Verdict
 from idcifs_ref.oracle.compare import Json
 
-ANSWERS = "personal.toml"
 TEXTS = read_table("sheets.toml")
 
 
@@ -52,9 +51,15 @@ def slots(course: Course) -> list[Slot]:
     return [Slot(each, kind) for each in course.assignments for kind in each.personal]
 
 
+def blanks() -> list[str]:
+    """The full name of every answer that a course can ask for."""
+    every = slots(Course(chosen(None)))
+    return [f"{slot.name}.{name}" for slot in every for name in TEXTS[slot.kind]["blank"]]
+
+
 def personal_files(course: Course) -> dict[str, str]:
     """What a handout holds: every sheet, and the blank file of answers."""
-    files = {ANSWERS: _answer_file(course, "", {})}
+    files = {PERSONAL: _answer_file(course, "", {})}
     for sheet in course.sheets:
         texts = {
             slot.name: TEXTS[slot.kind]["text"].format_map(slot.task(course, sheet).fields)
@@ -80,24 +85,20 @@ def personal_marks(course: Course, sheet: str, files: Mapping[str, bytes]) -> It
     """A mark for each personal task. Answers that cannot be marked call for attention."""
     answers, unreadable = {}, ""
     try:
-        answers = tomllib.loads(files.get(ANSWERS, b"").decode("utf-8-sig"))
+        answers = read_answers(files.get(PERSONAL, b""), blanks())
     except (ValueError, RecursionError) as error:
-        unreadable = f"{ANSWERS} cannot be read: {error}"
+        unreadable = f"{PERSONAL} cannot be read: {error}"
     for slot in slots(course):
-        given, attention = _table(_table(answers, slot.assignment.name), slot.kind), unreadable
-        verdict = Verdict(0, *["Not answered."] * 2)
-        if any(str(value).strip() for value in given.values()):
+        given = {name: answers.get(f"{slot.name}.{name}", "") for name in TEXTS[slot.kind]["blank"]}
+        verdict, attention = Verdict(0, "Not answered.", "Not answered."), unreadable
+        if any(given.values()):
             if sheet in course.sheets:
                 verdict = slot.task(course, sheet).mark(given)
             else:
-                attention = f"{ANSWERS} names none of the course's sheets"
+                attention = f"{PERSONAL} names none of the course's sheets"
         score = round(verdict.share * slot.points, 2)
         texts = (attention, "Not marked.") if attention else (verdict.feedback, verdict.summary)
         yield Mark(slot.name, slot.assignment.name, score, slot.points, *texts, "", attention)
-
-
-def _table(parent: Json, name: str) -> Json:
-    return found if isinstance(found := parent.get(name), dict) else {}
 
 
 def _page(course: Course, top: str, texts: Mapping[str, str]) -> str:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from idcifs_ref.classroom.answer_file import typed_text
 from idcifs_ref.classroom.course import Assignment, Course, Question, course
 from idcifs_ref.classroom.marks import Grade
-from idcifs_ref.corpora.text_files import decode
 from idcifs_ref.output.page import page, text
 
 ANSWERS = "answers.md"
@@ -40,7 +40,7 @@ def answer_files(course: Course, solved: bool = False) -> dict[str, str]:
 
 def answers_in(data: bytes) -> dict[str, str]:
     """The text below each question's heading, by the question's number."""
-    typed = decode(data, ANSWERS, "utf-8", "replace")
+    typed = typed_text(data)
     for question in (question for each in course() for question in each.questions):
         typed = typed.replace(f"> {question.text}", "")
     _, *parts = re.split(r"(?mi)^[#* ]*Question (\d+\.\d+)(?: \(.*?\))?", typed)

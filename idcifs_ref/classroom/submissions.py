@@ -4,16 +4,17 @@ import ast
 import json
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from posixpath import basename, dirname
 from typing import NamedTuple
 from warnings import catch_warnings
 
+from idcifs_ref.classroom.answer_file import PERSONAL, sheet_in, typed_text
 from idcifs_ref.classroom.course import Course, course, tasks_of
 from idcifs_ref.classroom.harness import PACKAGE
-from idcifs_ref.classroom.personal import ANSWERS as PERSONAL
 from idcifs_ref.classroom.personal import personal_files
 from idcifs_ref.classroom.questions import ANSWERS, answers_in
 from idcifs_ref.classroom.stubs import package
@@ -21,7 +22,7 @@ from idcifs_ref.classroom.stubs import package
 MODULES = {f"{task.module}.py" for task in tasks_of(course())}
 MODULE = re.compile(r"\w{1,60}\.py")
 COPY_MARKS = re.compile(r"^copy of |( ?\(\d+\)|[ -]\d{1,3}|( -)? copy)+$", re.IGNORECASE)
-SHEET = re.compile(r"""^ *sheet *= *["'“](.*?)["'”] *(#.*)?\r?$""", re.MULTILINE)
+PERSONAL_HEADING = re.compile(r"(?mi)^ *\[[\w-]+\.(\w+.the.bug|experiment)\]")
 MAX_SOURCE = 2**20  # bytes. Parsing takes a hundred times as much memory.
 Files = dict[str, bytes | str]  # by path: the content, or the reason that it cannot be read
 
@@ -42,8 +43,8 @@ class Submission:
     files: dict[str, bytes] = field(default_factory=dict)
     answers: dict[str, bytes] = field(default_factory=dict)
     sheet: str = ""  # of personal tasks
-    paths: Sequence[str] = ()  # of the files that were worked on, as they were handed in
-    rivals: Sequence[str] = ()  # different copies of those, with as much done
+    paths: Mapping[str, str] = field(default_factory=dict)  # of each file that was worked on
+    rivals: Mapping[str, Sequence[str]] = field(default_factory=dict)  # other copies, as far on
 
 
 def original_name(path: str) -> str:
@@ -68,7 +69,7 @@ def submission_of(student: str, files: Files, set_course: Course) -> Submission:
     versions: dict[str, list[Version]] = {}
     for name, version in _versions(files, set_course):
         versions.setdefault(name, []).append(version)
-    best = {name: max(found, key=_likelihood) for name, found in versions.items()}
+    best = {name: max(found, key=partial(_likelihood, name)) for name, found in versions.items()}
     answers = {name: best[name].data for name in (PERSONAL, ANSWERS) if name in best}
     code = {name: version for name, version in best.items() if name not in answers}
     helpers: dict[str, bytes] = {}
@@ -77,30 +78,26 @@ def submission_of(student: str, files: Files, set_course: Course) -> Submission:
             name = basename(path) if MODULE.fullmatch(basename(path)) else original_name(path)
             if dirname(path) == dirname(version.path) and MODULE.fullmatch(name):
                 helpers |= {name: data} if isinstance(data, bytes) else {}
-    rivals = [
-        other.path
-        for name, version in best.items()
-        for other in versions[name]
-        if other.done == version.done > 0 and other.data.split() != version.data.split()
-    ]
-    paths = list(dict.fromkeys(version.path for version in best.values() if version.done))
+    worked_on = {name: version for name, version in best.items() if version.done}
+    rivals = {
+        name: [v.path for v in versions[name] if v.done == done and v.data.split() != data.split()]
+        for name, (done, _, data) in worked_on.items()
+    }
+    paths = {name: version.path for name, version in worked_on.items()}
     modules = helpers | {name: version.data for name, version in code.items()}
-    return Submission(student, modules, answers, _sheet(answers.get(PERSONAL, b"")), paths, rivals)
+    sheet = sheet_in(answers.get(PERSONAL, b""))
+    return Submission(student, modules, answers, sheet, paths, rivals)
 
 
 def _versions(files: Files, set_course: Course) -> Iterator[tuple[str, Version]]:
     """Each file that could stand for one of the handout's, with that one's name."""
     tasks = tasks_of(set_course.assignments)
-    unanswered = personal_files(replace(set_course, sheets=())).get(PERSONAL, "").encode().split()
+    unanswered = personal_files(replace(set_course, sheets=())).get(PERSONAL, "").split()
     for path, data in files.items():
         name = original_name(path)
         if isinstance(data, str):
             continue
-        if name == PERSONAL:
-            yield name, Version(bool(_sheet(data)) + (data.split() != unanswered), path, data)
-        elif name == ANSWERS:
-            yield name, Version(len("".join(answers_in(data).values())), path, data)
-        elif name.endswith((".py", ".ipynb")):
+        if name.endswith((".py", ".ipynb")):
             statements = _statements(name, data)
             functions = {s.name: s.body for s in statements if isinstance(s, ast.FunctionDef)}
             for module in dict.fromkeys(task.module for task in tasks):
@@ -111,12 +108,21 @@ def _versions(files: Files, set_course: Course) -> Iterator[tuple[str, Version]]
                 elif done and name not in MODULES:  # It loses to its equal in the right place.
                     moved = _moved(statements, package(set_course.assignments)[module])
                     yield f"{module}.py", Version(done - 0.5, path, moved)
+        elif len(data) > MAX_SOURCE and name != PERSONAL:
+            continue
+        elif name == PERSONAL or (unanswered and PERSONAL_HEADING.search(typed_text(data))):
+            is_changed = typed_text(data).split() != unanswered
+            yield PERSONAL, Version(bool(sheet_in(data)) + is_changed, path, data)
+        elif answers := answers_in(data):
+            yield ANSWERS, Version(len("".join(answers.values())), path, data)
 
 
-def _likelihood(version: Version) -> tuple[object, ...]:
+def _likelihood(name: str, version: Version) -> tuple[object, ...]:
     """Of copies with as much done, one with a higher number in its name is a later one."""
-    numbers = list(map(int, re.findall(r"\d{1,9}", version.path)))
-    return version.done, basename(dirname(version.path)) == PACKAGE, numbers, -len(version.path)
+    done, path, _ = version
+    numbers = list(map(int, re.findall(r"\d{1,9}", path)))
+    in_package = basename(dirname(path)) == PACKAGE
+    return done, original_name(path) == name, in_package, numbers, -len(path)
 
 
 def _statements(name: str, data: bytes) -> list[ast.stmt]:
@@ -137,9 +143,3 @@ def _moved(statements: Sequence[ast.stmt], blank: str) -> bytes:
     standard = "|".join(sys.stdlib_module_names - {"__future__"})
     kept = re.compile(rf"def |class |@|(import|from) ({standard})\b")
     return "\n\n".join([blank, *filter(kept.match, map(ast.unparse, statements))]).encode()
-
-
-def _sheet(answers: bytes) -> str:
-    """Read without a TOML parser, so that a slip further down does not hide whose sheet it is."""
-    line = SHEET.search(answers.decode("utf-8-sig", "replace"))
-    return line[1].strip() if line else ""

@@ -11,6 +11,8 @@ import pytest
 
 from idcifs_ref.classroom.course import Course, chosen
 from idcifs_ref.classroom.downloads import read_download
+from idcifs_ref.classroom.personal import personal_files
+from idcifs_ref.classroom.questions import answer_files, answers_in
 from idcifs_ref.classroom.roster import Student
 from idcifs_ref.classroom.stubs import package
 from idcifs_ref.classroom.submissions import submission_of
@@ -85,7 +87,7 @@ def test_the_copy_that_was_worked_on_is_found(files):
 
 def test_a_copy_that_does_not_parse_is_still_the_work():
     work = submission_of("", {"a/kmeans.py": BLANK, "b/kmeans.py": DONE + b"def ("}, COURSE)
-    assert work.paths == ["b/kmeans.py"]
+    assert work.paths == {"kmeans.py": "b/kmeans.py"}
 
 
 def test_helpers_come_from_the_folder_that_was_worked_in():
@@ -96,7 +98,8 @@ def test_helpers_come_from_the_folder_that_was_worked_in():
 def test_of_two_finished_copies_the_later_is_graded_and_the_other_named():
     files = {"kmeans (2).py": DONE + b"x = 2", "kmeans (10).py": DONE, "kmeans.py": DONE}
     work = submission_of("", files, COURSE)
-    assert (work.paths, work.rivals) == (["kmeans (10).py"], ["kmeans (2).py"])
+    assert work.paths == {"kmeans.py": "kmeans (10).py"}
+    assert work.rivals == {"kmeans.py": ["kmeans (2).py"]}
 
 
 def test_the_answer_files_that_were_filled_in_are_found():
@@ -155,6 +158,17 @@ def test_a_download_gives_the_same_students_however_it_is_wrapped(files, student
 def test_a_renamed_answer_file_is_read():
     saved({"leeann_101_9001_personal-1.toml": b"sheet = 'x'", "leeann_101_9002_kmeans.py": DONE})
     assert submission_of("", read_download("class")[0]["leeann", "101"], COURSE).sheet == "x"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_answer_files_of_any_name_are_known_by_their_headings(encoding):
+    made = Course(chosen("kmeans"), sheets=["b"])
+    blank = {k: text.encode() for k, text in (personal_files(made) | answer_files(made)).items()}
+    personal = "sheet = 'b'\n[kmeans.find-the-bug]\nrow = 1".encode(encoding)
+    saved(blank | {"mine.toml": personal, "Ann Lee.txt": "Question 3.1\nNo.".encode(encoding)})
+    work = submission_of("", read_download("class", "ann")[0]["ann", ""], made)
+    assert work.paths == {"personal.toml": "mine.toml", "answers.md": "Ann Lee.txt"}
+    assert (work.sheet, answers_in(work.answers["answers.md"])) == ("b", {"3.1": "No."})
 
 
 def test_personal_answers_alone_are_a_students_work():

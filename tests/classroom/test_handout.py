@@ -127,6 +127,13 @@ def test_the_public_tests_warn_once_of_what_the_grader_would_find(
 
 
 @pytest.mark.slow
+def test_the_public_tests_warn_of_an_answer_that_the_grader_would_not_find(tmp_path, public_tests):
+    write_handout("work", "kmeans", students=1)
+    (tmp_path / "work" / "personal.toml").write_text("[kmeans.find-the-bug]\nrow = 1\nrwo = 2")
+    assert "no task asks for 'kmeans.find-the-bug.rwo'" in public_tests("work")
+
+
+@pytest.mark.slow
 def test_the_last_task_can_be_done_first_on_recorded_helpers(submit, public_tests):
     write_handout("work")
     real = "from dataclasses import replace\nfrom functools import partial\n"

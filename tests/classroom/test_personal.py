@@ -10,11 +10,12 @@ from random import Random
 
 import pytest
 
+from idcifs_ref.classroom.answer_file import slips
 from idcifs_ref.classroom.catch_the_bug import CatchTheBug
 from idcifs_ref.classroom.course import Course, chosen, course, tasks_of
 from idcifs_ref.classroom.find_the_bug import FindTheBug
 from idcifs_ref.classroom.handout import handout_files, write_files
-from idcifs_ref.classroom.personal import TEXTS, key_files, personal_files, personal_marks
+from idcifs_ref.classroom.personal import TEXTS, blanks, key_files, personal_files, personal_marks
 from tests.classroom.solutions import STYLES, solution
 
 KMEANS = Course(chosen("kmeans"), seed=8191, sheets=["ann", "bob"])
@@ -50,10 +51,46 @@ def test_a_key_earns_everything_on_its_own_sheet_and_seed_only():
 
 def test_a_blank_file_earns_nothing_and_an_unusable_one_calls_for_attention():
     blank, key = personal_files(KMEANS)["personal.toml"], key_files(KMEANS)["key/ann.toml"]
-    for text in ("", blank, "kmeans = 3"):
+    for text in ("", blank):
         assert {(m.score, m.attention) for m in marked(KMEANS, "", text)} == {(0, "")}
-    assert all("line 1" in mark.attention for mark in marked(KMEANS, "ann", "sheet = ann\n"))
+    assert all("line 1" in mark.attention for mark in marked(KMEANS, "ann", "[kmeans\n"))
+    for text in ("kmeans = 3", "[kmean.find-the-bug]\nrow = 1", key.replace("value", "valeu")):
+        assert all("no task asks for" in mark.attention for mark in marked(KMEANS, "ann", text))
     assert all("sheets" in mark.attention for mark in marked(KMEANS, "nobody", key))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "typed"),
+    [
+        ("-the-bug", "_the_bug"),
+        (r"\[kmeans", "[KMeans"),
+        ("row =", "Row ="),
+        (r"row = (\d+)", r'row = "row \1"'),
+        (r"row = (\d+)", r"row = \1.  # I think"),
+        (r"value = \[(.*)\]", r"value = (\1)"),
+        (r"value = \[(.*)\]", r"value = “\1”"),
+        (r"value = \[(.*?),", r"value = [\1/1,"),
+        (r"value = \[(.*?),", "value = [\n  \\1,"),
+        ('"ann"', "ann"),
+        (" == ", " = "),
+        (" == ", "\n    == "),
+        (r"\], \[", "],  # and then\n  ["),
+        (r"(?m)^(update|objective)", r"1. \1"),
+        (r"(?m)^(update|objective)", r"assert \1"),
+        (r"'(\w+)'", r"‘\1’"),
+    ],
+)
+def test_right_answers_earn_their_points_however_they_are_typed(pattern, typed):
+    text, changes = re.subn(pattern, typed, key_files(KMEANS)["key/ann.toml"])
+    assert changes and score(KMEANS, "ann", text) == 22
+    assert not list(slips(text.encode("utf-16"), blanks()))
+
+
+def test_a_student_is_warned_of_what_cannot_be_read():
+    text = b"[kmeans.catch-the-bug]\nexamples = '''\nupdate([) == 1\nupdate()\nupdate() == 1'''"
+    sheet, first, second = slips(text, blanks())
+    assert "sheet's name" in sheet and "example 1" in first and "example 2" in second
+    assert not list(slips(personal_files(KMEANS)["personal.toml"].encode(), blanks()))
 
 
 def test_each_example_worked_by_hand_earns_the_faults_that_it_exposes():

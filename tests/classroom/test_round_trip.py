@@ -261,3 +261,27 @@ def test_numbered_sheets_are_named_by_the_students_and_sharing_one_is_noted(idci
     assert [each["score"] for each in students] == [work.total] * 3
     shared = [[note for note in each["notes"] if "sheet" in note] for each in students]
     assert shared == [[], *([f"The sheet sheet-02 was also used by {n}."] for n in ("cy", "bo"))]
+
+
+def test_personal_answers_that_may_be_on_the_wrong_sheet_or_elsewhere_are_withheld(idcifs):
+    work = Work(["Ann", "Bo", "Cy", "Di"])
+    key = work.done(4)["personal.toml"]
+    handed_in = {
+        "Ann": work.done(0),
+        "Bo": work.done(0),
+        "Cy": work.blank | {CODE: work.key[CODE], "personal.pdf": b"%PDF"},
+        "Di": work.done(3) | {"personal.toml": b"sheet = 'Di'", "mine.rar": b""},
+        "Late": work.done(0),
+        "Later": work.done(4) | {"personal.toml": key.replace(b"spare-1", b"Spare 1.md")},
+    }
+    saved({f"{name}.zip": zipped(files) for name, files in handed_in.items()})
+    students = idcifs("assignment", "grade", "class", "--json").json["students"]
+    assert [each["attention"] for each in students] == [
+        "",
+        "personal.toml names the sheet Ann, but was marked on Bo.",
+        "Not read: Cy.zip/personal.pdf.",
+        "Di.zip/mine.rar cannot be read: only zip and tar archives are read.",
+        "personal.toml names the sheet Ann, which is another student's.",
+        "",
+    ]
+    assert students[0]["score"] == students[-1]["score"] == work.total
