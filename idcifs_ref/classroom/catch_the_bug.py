@@ -56,9 +56,8 @@ class CatchTheBug:
             if new := [fault for fault in left if fault in exposed]:
                 left = [fault for fault in left if fault not in new]
                 examples += f"{example}\n"
-                text += (
-                    f"`{example}` exposes:\n\n" + "".join(f"- {_about(x)}\n" for x in new) + "\n"
-                )
+                bullets = "".join(f"- {_about(fault)}\n" for fault in new)
+                text += f"`{example}` exposes:\n\n{bullets}\n"
         return {"examples": examples}, text
 
     def _exposed_by(self, example: str) -> set[tuple[str, str]]:
@@ -77,9 +76,8 @@ class CatchTheBug:
         answer = essence(name, plain(eval(ast.unparse(right))))
         truth = _outcome(None, function, call)
         if not _agrees(answer, truth):
-            raise ValueError(
-                f"the reference gives {truth.get('error') or shown(truth['value'], 80)}"
-            )
+            right_answer = truth.get("error") or shown(truth["value"], 80)
+            raise ValueError(f"the reference gives {right_answer}")
         own = (fault for fault in self.faults if fault[0] == function)
         return {fault for fault in own if not _agrees(answer, _outcome(fault[1], function, call))}
 

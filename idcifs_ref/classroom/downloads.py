@@ -31,7 +31,7 @@ TASK = re.compile(rf"def ({'|'.join(task.name for task in tasks_of(course()))})\
 INSTALLED = {"__pycache__", "venv", "site-packages", "node_modules"}
 TEACHERS_FILES = (".csv", ".tsv", ".xlsx", ".toml", ".json", ".ini", ".md", ".txt", ".sh", ".py")
 MOODLE = re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-CANVAS = re.compile(
+CANVAS = re.compile(  # leeann_LATE_101_9001_work.zip, leeann_101_text.html or anon_Xy3aB_9001_a.py
     r"(?P<name>\w*?)(_LATE|_late)?_(?P<id>[1-9]\d*|(?<=anon_)[^\W_]+)_"
     r"([1-9]\d*_|(?=(text|link)\.html$))(?P<file>.+)"
 )
@@ -92,11 +92,8 @@ def _owner(name: str, inside: Files) -> Student | None:
     """Whose an entry at the top of a download is. A folder's or an archive's name ends in /."""
     if match := MOODLE.match(name) or CANVAS.match(name):
         return Student(match["name"], match["id"])
-    stem = (
-        ARCHIVE.sub("", name.rstrip("/"))
-        if ARCHIVE.search(name) or name[-1:] == "/"
-        else name.rpartition(".")[0]
-    )
+    is_container = ARCHIVE.search(name) or name.endswith("/")
+    stem = ARCHIVE.sub("", name.rstrip("/")) if is_container else name.rpartition(".")[0]
     if original_name(stem) in ("", PACKAGE, "handout") or original_name(name) in MODULES:
         return None
     is_output = GRADEBOOK in inside and not holds_work(inside)
@@ -139,10 +136,9 @@ def _members(name: str, file: IO[bytes]) -> Iterator[tuple[str, int, Opener]]:
         yield from ((m.filename, m.file_size, partial(zipped.open, m)) for m in zipped.infolist())
     else:
         with tarfile.open(fileobj=file) as tar:
-            members = (m for m in tar if m.isfile() or m.isdir())
-            yield from (
-                (m.name + "/" * m.isdir(), m.size, partial(tar.extractfile, m)) for m in members
-            )
+            for m in tar:
+                if m.isfile() or m.isdir():
+                    yield m.name + "/" * m.isdir(), m.size, partial(tar.extractfile, m)
 
 
 def _file(path: str, opener: Opener, depth: int) -> Files:

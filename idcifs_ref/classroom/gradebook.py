@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from idcifs_ref.classroom.course import Assignment, Course
+from idcifs_ref.classroom.course import Course
 from idcifs_ref.classroom.downloads import GRADEBOOK
 from idcifs_ref.classroom.handout import write_files
 from idcifs_ref.classroom.marks import Grade, total
@@ -32,9 +32,8 @@ class Gradebook:
     roster: Roster | None = None
 
     @property
-    def assignments(self) -> Sequence[Assignment]:
-        """Those that were graded."""
-        return self.course.assignments
+    def _names(self) -> list[str]:
+        return [each.name for each in self.course.assignments]
 
     def __str__(self) -> str:
         flags = [one_line(f"{each.student}: {text}") for each in self.grades for text in each.flags]
@@ -43,7 +42,7 @@ class Gradebook:
 
     def rows(self) -> list[list[object]]:
         """A heading, and each student's points for each assignment, unless they are held back."""
-        names = [each.name for each in self.assignments]
+        names = self._names
         rows: list[list[object]] = [["student", *names, "score", "max_score"]]
         for grade in self.grades:
             scores = [total(m.score for m in grade.marks if m.assignment == name) for name in names]
@@ -61,7 +60,7 @@ class Gradebook:
         return {
             "score": total(grade.score for grade in self.grades),
             "max_score": total(grade.max_score for grade in self.grades),
-            "assignments": [each.name for each in self.assignments],
+            "assignments": self._names,
             "students": students,
         }
 
@@ -77,10 +76,9 @@ class Gradebook:
         files = {GRADEBOOK: csv_text(rows if any(flags[1:]) else self.rows())}
         if self.roster:
             scores = {each.student: each.score for each in self.grades if not each.attention}
-            column = column or f"IDCIFS {' '.join(each.name for each in self.assignments)}"
-            files[IMPORT] = csv_text(
-                self.roster.for_import(scores, self.grades[0].max_score, column)
-            )
+            column = column or f"IDCIFS {' '.join(self._names)}"
+            out_of = self.grades[0].max_score
+            files[IMPORT] = csv_text(self.roster.for_import(scores, out_of, column))
         if guide := marking_guide(self.course, self.grades):
             files[GUIDE] = guide
         taken = {name.casefold() for name in files} | {REPORT, RESULTS}

@@ -162,9 +162,11 @@ def _manifest(download: Download) -> Json:
                     case {"version": 1 | 2, "assignments": list(names)} if chosen(names):
                         own.append({k: claim.get(k) for k in ("version", "assignments", "id")})
         claims += [claim for n, claim in enumerate(own) if claim not in own[:n]]
-    for files in [] if claims else download.values():  # The files themselves show the version.
-        claims += [{"version": VERSION} for _ in named(files, PERSONAL)]
-        claims += [{"version": 1} for d in named(files, "trace.py").values() if b"Fitted" not in d]
+    if not claims:  # Only version 2 has personal answers, and a FittedModel in its trace.py.
+        for files in download.values():
+            claims += [{"version": VERSION} for _ in named(files, PERSONAL)]
+            traces = named(files, "trace.py").values()
+            claims += [{"version": 1} for trace in traces if b"FittedModel" not in trace]
     return max(claims, key=claims.count, default={})
 
 

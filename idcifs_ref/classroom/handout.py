@@ -20,7 +20,8 @@ from idcifs_ref.oracle.compare import title
 from idcifs_ref.oracle.copies import source
 from idcifs_ref.output.files import AnyPath, write_text
 
-FIXED_FILES, CAVEAT = map(read_table("handout.toml").__getitem__, ("files", "caveat"))
+TEXTS = read_table("handout.toml")
+CAVEAT = TEXTS["caveat"]
 CHECKS = (
     "oracle/compare",
     "classroom/harness",
@@ -57,7 +58,7 @@ def handout_files(course: Course, solved: bool = False) -> dict[str, str]:
         for a in assignments
     )
     fields = {"rows": rows, "caveat": CAVEAT, "blanks": json.dumps(blanks(), indent=4)}
-    files = {name: text.format_map(fields) for name, text in FIXED_FILES.items()}
+    files = {name: text.format_map(fields) for name, text in TEXTS["files"].items()}
     files |= {f"{PACKAGE}/{m}.py": text for m, text in package(assignments, solved=solved).items()}
     files |= {f"briefs/{each.number}-{each.name}.md": _brief(each) for each in assignments}
     files |= {MANIFEST: course.manifest(), **_public_tests(assignments)}

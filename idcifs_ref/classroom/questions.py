@@ -21,11 +21,8 @@ def numbered(assignment: Assignment) -> Iterator[tuple[str, Question]]:
 def brief_section(assignment: Assignment) -> list[str]:
     """The lines of a brief that set its questions."""
     items = [f"- **{n}** {q.text} ({_points(q)})" for n, q in numbered(assignment)]
-    return (
-        ["## Questions\n", f"Answer in `{ANSWERS}`. Your teacher marks these.\n", *items]
-        if items
-        else []
-    )
+    heading = ["## Questions\n", f"Answer in `{ANSWERS}`. Your teacher marks these.\n"]
+    return heading + items if items else []
 
 
 def answer_files(course: Course, solved: bool = False) -> dict[str, str]:
@@ -51,9 +48,8 @@ def marking_guide(course: Course, grades: Sequence[Grade]) -> str:
     """A page with each question, its guide and every student's answer, if any question is set."""
     parts = []
     for number, q in (pair for assignment in course.assignments for pair in numbered(assignment)):
-        parts.append(
-            f"<h2>{number}. {text(q.text)} ({_points(q)})</h2><p>{text(q.guide)}</p><table>"
-        )
+        parts.append(f"<h2>{number}. {text(q.text)} ({_points(q)})</h2>")
+        parts.append(f"<p>{text(q.guide)}</p><table>")
         answers = [(each.student, each.answers.get(number, "")) for each in grades]
         parts += [f"<tr><th>{text(name)}<td>{text(answer)}" for name, answer in answers if answer]
         parts.append("</table>")

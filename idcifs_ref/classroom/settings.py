@@ -107,12 +107,11 @@ def _course(settings: Settings, only: Only) -> Course:
         points = _points(each)
         for key, value in settings.get("points", ()):
             name = f"{each.name}.{key}" if key in KINDS else key
-            points |= {name: round(value, 2)} if name in points else {}
-            automatic = {name: n for name, n in points.items() if not name.endswith(".questions")}
-            if key == each.name and (before := sum(automatic.values())):
-                ends = [round(n * value / before, 2) for n in accumulate(automatic.values())]
-                shares = (round(end - start, 2) for start, end in pairwise([0, *ends]))
-                points |= zip(automatic, shares, strict=True)  # rounded, and still adding up
+            if name in points:
+                points[name] = round(value, 2)
+            elif name == each.name:
+                automatic = {k: n for k, n in points.items() if not k.endswith(".questions")}
+                points |= _scaled(automatic, value)
         per_question = points[f"{each.name}.questions"]
         each = replace(
             each,
@@ -126,6 +125,13 @@ def _course(settings: Settings, only: Only) -> Course:
     documents = [(text, label) for text, label in settings.get("documents", ())]
     seed, sheets = settings.get("seed", 0), settings.get("sheets", ())
     return Course(assignments, seed, sheets, documents, settings.get("id", ""))
+
+
+def _scaled(points: Mapping[str, float], total: float) -> dict[str, float]:
+    """In hundredths that add up to the total, since it is the running sums that are rounded."""
+    before = sum(points.values()) or 1
+    ends = [round(n * total / before, 2) for n in accumulate(points.values(), initial=0)]
+    return dict(zip(points, (round(end - start, 2) for start, end in pairwise(ends)), strict=True))
 
 
 def _points(assignment: Assignment) -> dict[str, float]:

@@ -130,9 +130,8 @@ def _statements(name: str, data: bytes) -> list[ast.stmt]:
     with suppress(SyntaxError, ValueError, LookupError, TypeError, RecursionError, MemoryError):
         if name.endswith(".ipynb"):
             cells = [cell for cell in json.loads(data)["cells"] if cell["cell_type"] == "code"]
-            data = re.sub(
-                "(?m)^[%!].*", "", "\n".join("".join(c["source"]) for c in cells)
-            ).encode()
+            code = "\n".join("".join(cell["source"]) for cell in cells)
+            data = re.sub("(?m)^[%!].*", "", code).encode()
         with catch_warnings(action="ignore"):
             return ast.parse(data).body if len(data) <= MAX_SOURCE else []
     return []

@@ -46,13 +46,8 @@ def configure(parser: ArgumentParser) -> None:
     add("--show-cases", action="store_true", help="show students the cases that they fail")
 
     add = pencil.add_argument
-    add(
-        "folder",
-        metavar="DIR",
-        nargs="?",
-        default="pencil-exercises",
-        help="(default: %(default)s)",
-    )
+    folder = "pencil-exercises"
+    add("folder", metavar="DIR", nargs="?", default=folder, help=f"(default: {folder})")
     add("--only", metavar="A,B", help=f"some of {', '.join(KINDS)}")
     add("--seed", type=int, default=0, help="chooses the numbers (default: 0)")
 
@@ -92,16 +87,10 @@ def _handout(options: Namespace) -> None:
             seed=options.seed,
             students=_students(options),
         )
-    rows = [
-        (
-            f"{a.number} {a.name}",
-            a.title,
-            f"{a.hours:.1f}",
-            total([a.points]),
-            total(q.points for q in a.questions),
-        )
-        for a in made.assignments
-    ]
+    rows = []
+    for a in made.assignments:
+        points = total([a.points]), total(q.points for q in a.questions)
+        rows.append((f"{a.number} {a.name}", a.title, f"{a.hours:.1f}", *points))
     print(table([("assignment", "", "hours", "points", "questions"), *rows], left=2))
     print(f"\nWrote {counted(len(rows), 'assignment')} to {printable(options.folder)}")
     print(f"Keep {printable(str(record))}, and keep it secret: grading needs it")
