@@ -12,7 +12,7 @@ from idcifs_ref.oracle.judge import PRECISIONS, Judge
 from idcifs_ref.oracle.mistakes import recognise
 from idcifs_ref.oracle.operations import OPERATIONS, divergence
 from idcifs_ref.oracle.replies import Fault
-from idcifs_ref.oracle.report import Failure, Report, Result
+from idcifs_ref.oracle.report import REST_SKIPPED, Failure, Report, Result
 from idcifs_ref.oracle.shrink import shrink
 
 MAX_RETRIES = 100  # of a case, with its unreported near-ties broken in other ways
@@ -68,8 +68,8 @@ class Examiner:
         try:
             trial = self.trial(made)
         except Fault as fault:
-            self.alive, what = False, f"{fault}\nThe cases after this one were skipped."
-            trial = Trial("failed", Failure(made, fault=what), {})
+            self.alive = False
+            trial = Trial("failed", Failure(made, fault=f"{fault}{REST_SKIPPED}"), {})
         if trial.outcome == "failed":
             self._failed.setdefault(case.op if self.alive else "fault", trial)
         elif trial.outcome == "inconclusive":

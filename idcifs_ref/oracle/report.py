@@ -17,6 +17,7 @@ from idcifs_ref.output.text import counted, one_line, printable, table
 
 JUNIT = Kind("a JUnit report", '<testsuites><testsuite name="idcifs oracle"')
 OUTCOMES = ("passed", "failed", "inconclusive", "skipped")
+REST_SKIPPED = "\nThe cases after this one were skipped."
 PAGE = samples_folder().parent / "walkthrough" / "side-by-side.html"  # The wheel holds it too.
 
 
@@ -112,6 +113,9 @@ class Report:
         if not (found := self.failures or self.inconclusive):
             return one_line(f"{self._verdict()}. {self._complaint()}", 230)
         details = "; ".join(str(found[0]).splitlines()[1:5])
+        if fault := found[0].fault.removesuffix(REST_SKIPPED):
+            first, *rest = fault.splitlines()  # A traceback has its cause at the end.
+            details = " ... ".join([f"The candidate {first}", *rest[-1:]])
         return one_line(f"{self._verdict().partition(':')[0]} {found[0].case.id}: {details}", 230)
 
     def to_dict(self) -> Json:

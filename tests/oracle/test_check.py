@@ -231,3 +231,8 @@ def test_it_works_from_an_installed_wheel(installed, tmp_path, monkeypatch):
     page = Path(url2pathname(link.path))
     assert page.is_relative_to(installed.parent.resolve())
     assert f'id="{link.fragment}"' in page.read_text("utf-8")
+
+
+def test_the_one_line_report_has_the_cause_of_a_traceback(candidate):
+    for broken in (candidate("json.loads('')"), {"efficiency": lambda **_: json.loads("")}):
+        assert "JSONDecodeError: Expecting value" in repr(check(broken, operations="efficiency"))
