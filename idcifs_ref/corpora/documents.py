@@ -167,7 +167,7 @@ class Documents:
         )
 
     def sheet(
-        self, confidence: Iterable[float], **columns: Iterable[object]
+        self, confidence: Iterable[float | None], **columns: Iterable[object]
     ) -> list[tuple[object, ...]]:
         """A header, and a row for each document: its id, these columns, any label, its confidence.
 
