@@ -24,7 +24,7 @@ METRICS = "NMI {nmi:.3f}, accuracy {accuracy:.3f}, Jaccard {jaccard:.3f}"
 ENDINGS = {
     "converged": "converged",
     "cycle": "stopped on returning to an earlier round",
-    "cap": "stopped at a cap without converging",
+    "cap": "reached its limit of rounds, iterations or pairs",
 }
 
 

@@ -12,8 +12,8 @@ from idcifs_ref.methods import ALGORITHMS, Method
 from idcifs_ref.stop_words import STOP_WORDS
 
 CORPUS_HELP = (
-    "a folder, zip or tar of text files; CSV, TSV or JSON Lines; a file with a document a line; "
-    "or a name, such as the sample 'vehicles'"
+    "a folder, zip or tar of texts, web pages or mail; CSV, TSV or JSON Lines; a file with a "
+    "document a line; or a name, such as the sample 'vehicles'"
 )
 
 
